@@ -1,0 +1,29 @@
+"""The one error users see, and the place where it becomes an exit status."""
+
+import sys
+from collections.abc import Callable, Sequence
+
+
+class BnqaError(Exception):
+    """A fault the user can fix. The message names the file, the place and the remedy."""
+
+
+def some(items: Sequence[object], limit: int = 10) -> str:
+    """List the first few items for a message, and count the rest."""
+    shown = ", ".join(str(item) for item in items[:limit])
+    return shown if len(items) <= limit else f"{shown} and {len(items) - limit} more"
+
+
+def exit_status(work: Callable[[], object]) -> int:
+    """Do the work, and turn a fault the user can fix into one message with no traceback."""
+    try:
+        work()
+    except BrokenPipeError:  # As in `bnqa normalize | head`.
+        return 141
+    except (BnqaError, OSError) as error:
+        print(f"bnqa: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("bnqa: stopped. Finished batches are cached, so a rerun carries on from here.", file=sys.stderr)
+        return 130
+    return 0

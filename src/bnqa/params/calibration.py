@@ -1,0 +1,7 @@
+"""Parameters for fitting the threshold to ratings."""
+
+from bnqa.params.base import Section
+
+
+class Calibrate(Section):
+    pass

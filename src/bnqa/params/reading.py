@@ -1,0 +1,7 @@
+"""Parameters for reading the benchmark."""
+
+from bnqa.params.base import Section
+
+
+class Read(Section):
+    pass

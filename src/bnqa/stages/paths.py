@@ -1,0 +1,31 @@
+"""Where stages hand data to each other. dvc.yaml names the same paths."""
+
+from pathlib import Path
+
+DATA = Path("data")
+METRICS = Path("metrics")
+PLOTS = METRICS / "plots"
+
+DOWNLOADS = DATA / "downloads"
+RECORDINGS = DATA / "recordings"
+RATINGS = DATA / "ratings"
+
+LONG_CONTEXT = DATA / "long_context"
+RAW_PASSAGES = LONG_CONTEXT / "raw"
+PASSAGES = LONG_CONTEXT / "passages.parquet"
+QUESTIONS = LONG_CONTEXT / "questions"
+BENCHMARK = LONG_CONTEXT / "benchmark.jsonl"
+ANSWERS = LONG_CONTEXT / "answers"
+
+COMPARISON = DATA / "comparison"
+
+CONVERSATIONS = DATA / "conversations"
+IMPORTED = CONVERSATIONS / "imported"
+SEGMENTS = CONVERSATIONS / "segments.parquet"
+TRANSLATIONS = CONVERSATIONS / "translations.parquet"
+SCORES = CONVERSATIONS / "scores.parquet"
+REPAIRED = CONVERSATIONS / "repaired.parquet"
+CALIBRATION = METRICS / "calibration.json"
+SPLITS = DATA / "splits"
+
+BASELINES = DATA / "baselines"
