@@ -1,0 +1,174 @@
+"""Everything that differs between languages, as one table."""
+
+from dataclasses import dataclass
+
+from bnqa.errors import BnqaError
+from bnqa.text.lexicons import bangla, english, german
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    """One row of the table. Words are in the normal form and in lower case."""
+
+    code: str
+    name: str
+    script: str  # its Unicode name
+    digits: str
+    flores_tag: str
+    yes: str
+    no: str
+    unknown: str
+    sentence_end: str = "."
+    decimal_mark: str = "."
+    ordinal_dot: bool = False  # "3. Oktober"
+    respellings: tuple[tuple[str, str], ...] = ()
+    stop_words: frozenset[str] = frozenset()
+    question_words: frozenset[str] = frozenset()
+    articles: frozenset[str] = frozenset()  # never count in an answer
+    case_endings: frozenset[str] = frozenset()  # with classifiers and plurals
+    after_vowel_only: frozenset[str] = frozenset()  # the endings that cannot follow a consonant
+    particles: frozenset[str] = frozenset()  # emphasis, written after any ending
+    date_endings: frozenset[str] = frozenset()  # follow the day of a month
+    abbreviations: frozenset[str] = frozenset()  # never end a sentence
+    closing_abbreviations: frozenset[str] = frozenset()  # may end one
+    before_number_abbreviations: frozenset[str] = frozenset()  # ordinary words unless a number follows
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_TABLE = (
+    Language(
+        code="bn",
+        name="Bangla",
+        script="Bengali",
+        digits="০১২৩৪৫৬৭৮৯",
+        flores_tag="ben_Beng",
+        yes="হ্যাঁ",
+        no="না",
+        unknown="অজানা",
+        sentence_end="।",
+        respellings=bangla.RESPELLINGS,
+        stop_words=_set(bangla.STOP_WORDS + bangla.QUESTION_WORDS),
+        question_words=_set(bangla.QUESTION_WORDS),
+        case_endings=_set(bangla.CASE_ENDINGS),
+        after_vowel_only=_set(bangla.AFTER_VOWEL_ONLY),
+        particles=_set(bangla.PARTICLES),
+        date_endings=_set("লা রা ঠা ই শে"),
+        abbreviations=_set(bangla.ABBREVIATIONS),
+    ),
+    Language(
+        code="en",
+        name="English",
+        script="Latin",
+        digits="0123456789",
+        flores_tag="eng_Latn",
+        yes="yes",
+        no="no",
+        unknown="unknown",
+        stop_words=_set(english.STOP_WORDS + english.QUESTION_WORDS),
+        question_words=_set(english.QUESTION_WORDS),
+        articles=_set("a an the"),
+        case_endings=_set("s"),
+        abbreviations=_set(english.ABBREVIATIONS),
+        closing_abbreviations=_set(english.CLOSING_ABBREVIATIONS),
+        before_number_abbreviations=_set(english.BEFORE_NUMBER_ABBREVIATIONS),
+    ),
+    Language(
+        code="de",
+        name="German",
+        script="Latin",
+        digits="0123456789",
+        flores_tag="deu_Latn",
+        yes="ja",
+        no="nein",
+        unknown="unbekannt",
+        decimal_mark=",",
+        ordinal_dot=True,
+        stop_words=_set(german.STOP_WORDS + german.QUESTION_WORDS),
+        question_words=_set(german.QUESTION_WORDS),
+        case_endings=_set("e em en er es n s"),
+        abbreviations=_set(german.ABBREVIATIONS),
+        closing_abbreviations=_set(german.CLOSING_ABBREVIATIONS),
+    ),
+    Language(
+        code="hi",
+        name="Hindi",
+        script="Devanagari",
+        digits="०१२३४५६७८९",
+        flores_tag="hin_Deva",
+        yes="हाँ",
+        no="नहीं",
+        unknown="अज्ञात",
+        sentence_end="।",
+        respellings=(("अा", "आ"),),
+        stop_words=_set("का की के को में से पर ने और या है हैं था थी थे यह वह ये वे इस उस भी तो ही कि"),
+        question_words=_set("क्या कौन कब कहाँ कहां क्यों कैसे कितना कितने कितनी किस किसने"),
+        abbreviations=_set("डॉ प्रो श्री एम एस एन एल आर"),
+    ),
+    Language(
+        code="mr",
+        name="Marathi",
+        script="Devanagari",
+        digits="०१२३४५६७८९",
+        flores_tag="mar_Deva",
+        yes="होय",
+        no="नाही",
+        unknown="अज्ञात",
+        respellings=(("अा", "आ"),),
+        stop_words=_set("आणि व किंवा आहे आहेत होता होती होते हा ही हे तो ती ते या त्या की पण"),
+        question_words=_set("काय कोण कधी केव्हा कुठे का कसे किती कोणता कोणती"),
+        case_endings=_set("चा ची चे च्या ला ने नी त मध्ये"),
+        abbreviations=_set("डॉ प्रा श्री एम एस एन एल आर"),
+    ),
+    Language(
+        code="gu",
+        name="Gujarati",
+        script="Gujarati",
+        digits="૦૧૨૩૪૫૬૭૮૯",
+        flores_tag="guj_Gujr",
+        yes="હા",
+        no="ના",
+        unknown="અજ્ઞાત",
+        stop_words=_set("અને અથવા છે હતો હતી હતું હતા આ તે એ પણ કે જે માટે પર"),
+        question_words=_set("શું કોણ ક્યારે ક્યાં કેમ કેવી કેટલા કયું"),
+        case_endings=_set("નો ની નું ના ને માં થી"),
+        abbreviations=_set("ડૉ ડો પ્રો શ્રી એમ એસ એન એલ આર"),
+    ),
+    Language(
+        code="ta",
+        name="Tamil",
+        script="Tamil",
+        digits="௦௧௨௩௪௫௬௭௮௯",
+        flores_tag="tam_Taml",
+        yes="ஆம்",
+        no="இல்லை",
+        unknown="தெரியவில்லை",
+        stop_words=_set("மற்றும் அல்லது ஒரு இந்த அந்த இது அது அவர் என்று என ஆனால்"),
+        question_words=_set("என்ன யார் எப்போது எங்கே ஏன் எப்படி எத்தனை எந்த"),
+        abbreviations=_set("திரு எம் எஸ் என் எல் ஆர்"),
+    ),
+    Language(
+        code="te",
+        name="Telugu",
+        script="Telugu",
+        digits="౦౧౨౩౪౫౬౭౮౯",
+        flores_tag="tel_Telu",
+        yes="అవును",
+        no="కాదు",
+        unknown="తెలియదు",
+        stop_words=_set("మరియు లేదా ఒక ఈ ఆ ఇది అది అతను ఆమె అని కానీ కూడా"),
+        question_words=_set("ఏమిటి ఎవరు ఎప్పుడు ఎక్కడ ఎందుకు ఎలా ఎన్ని ఏ"),
+        case_endings=_set("లో కి కు ని ను తో"),
+        abbreviations=_set("డా శ్రీ ఎం ఎస్ ఎన్ ఎల్ ఆర్"),
+    ),
+)
+LANGUAGES = {row.code: row for row in _TABLE}
+
+
+def language(code: str) -> Language:
+    """The table's row for a two-letter code."""
+    if code not in LANGUAGES:
+        raise BnqaError(f"Unknown language {code!r}. Use one of: {', '.join(LANGUAGES)}.")
+    return LANGUAGES[code]

@@ -1,0 +1,26 @@
+"""Numbers written in digits: where one ends, and one spelling for it."""
+
+import re
+
+from bnqa.text import languages
+from bnqa.text.normalize import ascii_digits
+
+
+def numeral_pattern(language: str) -> str:
+    """A pattern, without groups, for one numeral with its sign, fraction or minutes."""
+    point, comma = map(re.escape, _marks(language))
+    sign = r"(?:(?<![^\s(\[=\"'“‘])(?<!\d\s)[-−])?"  # after a word or a number it is a hyphen
+    grouped = rf"\d{{1,3}}(?:{comma}\d{{2,3}})*{comma}\d{{3}}(?!\d)"  # 120,000 and 1,20,000
+    date_part = r"(?<=\d/)\d+|\d+(?=/\d+/\d)"
+    return rf"(?:{date_part}|{sign}(?:{grouped}|\d+|(?<!\S)(?=\.\d))(?:(?:{point}|[.:/⁄])\d+)*)"
+
+
+def plain_numeral(numeral: str, language: str) -> str:
+    """A numeral in ASCII, with a decimal point and no grouping."""
+    point, comma = _marks(language)
+    digits = re.sub(rf"(?<=\d){re.escape(comma)}(?=(?:\d\d{re.escape(comma)})*\d{{3}}(?!\d))", "", numeral)
+    return ascii_digits(digits).replace(point, ".").replace("−", "-")
+
+
+def _marks(language: str) -> tuple[str, str]:
+    return (",", ".") if languages.language(language).decimal_mark == "," else (".", ",")
