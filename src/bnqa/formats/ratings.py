@@ -1,0 +1,86 @@
+"""Ratings of translations from 0 to 100: our app's, a spreadsheet's, or WMT's."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from bnqa.errors import BnqaError
+from bnqa.formats.tables import read_table
+from bnqa.progress import note
+
+COLUMNS = ["id", "source", "translation", "rater", "rating", "kind", "weight", "repaired"]
+
+_REQUIRED = {
+    "source": ["original", "src", "english"],
+    "translation": ["mt", "target", "hypothesis", "bangla"],
+    "rating": ["ratings", "scores", "human_score", "mean", "score"],
+}
+_OPTIONAL = {"id": ["index"], "rater": ["rater_id", "annotator"], "kind": [], "weight": [], "repaired": []}
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
+
+
+def read_ratings(path: Path) -> pd.DataFrame:
+    """One row for each single rating, with all of `COLUMNS`. Text is as the file has it.
+
+    A cell may list several raters' ratings, as WMT's do. Without a rater column, the ratings of a
+    segment go to raters "1", "2" and so on. Without ids, each distinct pair gets a number.
+    """
+    table = read_table(path, _REQUIRED, _OPTIONAL).reindex(columns=COLUMNS, fill_value="")
+    rows, unrated = [], 0
+    numbers: dict[tuple[str, str], int] = {}
+    for number, row in zip(table.index, table.to_dict("records"), strict=True):
+        place = f"{path}, row {number}"
+        pair = (str(row["source"]), str(row["translation"]))
+        segment = {
+            "id": str(row["id"]).strip() or str(numbers.setdefault(pair, len(numbers) + 1)),
+            "source": pair[0],
+            "translation": pair[1],
+            "rater": str(row["rater"]).strip(),
+            "kind": str(row["kind"]).strip().lower(),
+            "weight": _weight(row["weight"], place),
+            "repaired": _truth(row["repaired"], place),
+        }
+        given = _ratings(row["rating"], place)
+        rows += [{**segment, "rating": rating} for rating in given]
+        unrated += not given
+    if not rows:
+        raise BnqaError(f"{path}: holds no ratings. Fill in the rating column, from 0 to 100.")
+    if unrated:
+        note(f"{path}: left out {unrated} of {len(table)} rows, which have no rating.")
+    ratings = pd.DataFrame(rows, columns=COLUMNS)
+    if len(ratings) >= 20 and ratings.rating.max() <= 10:
+        raise BnqaError(f"{path}: no rating is above {ratings.rating.max():g}. Rescale them to 0 to 100.")
+    turn = ratings.groupby(["id", "source", "translation"]).cumcount() + 1
+    return ratings.assign(rater=ratings.rater.where(ratings.rater != "", turn.astype(str)))
+
+
+def _ratings(cell: Any, place: str) -> list[float]:
+    text = str(cell.tolist() if hasattr(cell, "tolist") else cell).strip()
+    parts = text.strip("[]").split(",") if text.startswith("[") else [text]
+    ratings = [_number(part) for part in parts if part.strip()]
+    if not all(0 <= rating <= 100 for rating in ratings):
+        raise BnqaError(f"{place}: the rating is {text[:40]!r}. Give a number from 0 to 100.")
+    return ratings
+
+
+def _weight(cell: Any, place: str) -> float:
+    weight = _number(str(cell).strip() or "1")
+    if not 0 < weight < math.inf:
+        raise BnqaError(f"{place}: the weight is {cell!r}. Give a number above 0, or leave it empty.")
+    return weight
+
+
+def _truth(cell: Any, place: str) -> bool:
+    word = str(cell).strip().lower()
+    if word not in _TRUTH:
+        raise BnqaError(f"{place}: repaired is {cell!r}. Give true or false.")
+    return _TRUTH[word]
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text.replace(",", "."))  # A spreadsheet may write a decimal comma.
+    except ValueError:
+        return math.nan
