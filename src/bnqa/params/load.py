@@ -46,7 +46,7 @@ def _explain(kind: type[BaseModel], problem: ErrorDetails) -> str:
 
 
 def _follow(kind: Any, location: tuple[int | str, ...]) -> tuple[list[str], list[str]]:
-    """The user's keys in an error's location, less pydantic's labels, and the keys allowed beside the last."""
+    """The user's keys in an error's location, less pydantic's labels, and the keys allowed there."""
     path: list[str] = []
     known: list[str] = []
     for part in location:

@@ -9,7 +9,7 @@ from bnqa.params.calibration import Calibrate
 from bnqa.params.comparison import Compare
 from bnqa.params.conversations import Conversations, Estimate, Filter, Repair, Translate
 from bnqa.params.passages import Collect, Curate
-from bnqa.params.project import Branches, Download, Track
+from bnqa.params.project import Branches, Download, Switch, Track
 from bnqa.params.reading import Read
 from bnqa.params.translator import Recording
 
@@ -30,7 +30,7 @@ class Params(Section):
     build: Build = Build()
     read: Read = Read()
     recordings: dict[Name, Recording] = {}
-    """Translations made elsewhere, as KEY: {source, translation}. Each arrives at data/recordings/KEY.parquet."""
+    """Translations made elsewhere, as KEY: {source, translation}, kept as data/recordings/KEY.parquet."""
     compare: Compare = Compare()
     conversations: Conversations = Conversations()
     translate: Translate = Translate()
@@ -40,3 +40,14 @@ class Params(Section):
     filter: Filter = Filter()
     baselines: Baselines = Baselines()
     track: Track = Track()
+
+
+def branches_with_sources(params: Params) -> Branches:
+    def switch(sources: object) -> Switch:
+        return ["main"] if sources else []
+
+    return Branches(
+        long_context=switch(params.questions.sources),
+        comparison=switch(params.compare.test_sets),
+        conversations=switch(params.conversations.sources),
+    )

@@ -1,0 +1,52 @@
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bnqa.errors import BnqaError
+from bnqa.formats.tables import read_table, write_sheet
+
+COLUMNS = {"question": (), "answer": ("correct_answer",)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'question,answer\n"কে, কবে?",007\nকী?,NA\n',
+        "\ufeffQuestion;Correct Answer\r\nকে, কবে?;007\r\n;\r\n\r\nকী?;NA\r\n",
+        "Our questions, 2026\n\nnote\tANSWER\tquestion\n\t007\tকে, কবে?\nx\tNA\tকী?",
+        "sep=;\nquestion;answer;;\nকে, কবে?;007;;\nকী?;NA;;\n",
+    ],
+)
+def test_a_table_as_people_save_it(text, tmp_path):
+    (tmp_path / "a.csv").write_bytes(text.encode())
+    assert read_table(tmp_path / "a.csv", COLUMNS).to_numpy().tolist() == [["কে, কবে?", "007"], ["কী?", "NA"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("question,reply\nকে?,সে\n", "answer or correct_answer. It starts with: question, reply"),
+        ("question,answer\nকে?,সে\nকে, কবে?,সে\n", "row 3: 3 cells under a header of 2"),
+        ("", "It starts with: nothing"),
+    ],
+)
+def test_a_bad_table_names_the_cause(text, message, tmp_path):
+    (tmp_path / "a.csv").write_text(text)
+    with pytest.raises(BnqaError, match=message):
+        read_table(tmp_path / "a.csv", COLUMNS)
+
+
+@given(st.text("ক=+-@'\",;\n\t1 "))
+def test_csv_gives_back_any_text_and_holds_no_formula(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "sheet.csv"
+    write_sheet(path, pd.DataFrame({"question": ["কে?"], "answer": [text]}))
+    assert read_table(path, COLUMNS)["answer"].tolist() == [text]
+    assert not pd.read_csv(path, dtype=str, keep_default_na=False)["answer"][0].startswith(tuple("=+-@"))
+
+
+def test_excel_holds_a_formula_as_text(tmp_path):
+    write_sheet(tmp_path / "a.xlsx", pd.DataFrame({"question": ["=SUM(A1)"], "answer": ["007"]}))
+    assert openpyxl.load_workbook(tmp_path / "a.xlsx").active["A2"].data_type == "s"
+    assert read_table(tmp_path / "a.xlsx", COLUMNS).to_numpy().tolist() == [["=SUM(A1)", "007"]]

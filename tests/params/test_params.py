@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import pytest
+
+from bnqa.errors import BnqaError
+from bnqa.files import project_file
+from bnqa.params.load import checked, read_yaml
+from bnqa.params.profiles import profile_params
+from bnqa.params.schema import Params
+
+PARAMS = Path("params.yaml")
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"filter": {"treshold": 0.8}}, "`filter.treshold` is not a parameter. Did you mean `threshold`?"),
+        ({"downloads": {"a": {"name": "a", "url": "b", "sha": "c"}}}, "`downloads.a.sha`.*`sha256`"),
+        ({"downloads": {"a": {"name": "../a", "url": "b"}}}, "`downloads.a.name` is '../a'"),
+        ({"downloads": {"a": {"name": "a"}}}, "`downloads.a.url` is missing"),
+        ({"filter": {"threshold": 80}}, "`filter.threshold` is 80"),
+        ({"filter": {"threshold": "high"}}, "`filter.threshold` is 'high'"),
+    ],
+)
+def test_a_bad_parameter_is_named(values, message):
+    with pytest.raises(BnqaError, match=f"params.yaml: {message}"):
+        checked(Params, values, "params.yaml")
+
+
+@pytest.fixture
+def use(bnqa):
+    Path("dvc.yaml").touch()
+    return lambda *arguments: bnqa("use", *arguments)
+
+
+@pytest.mark.parametrize("profile", sorted(path.stem for path in project_file("profiles").glob("*.yaml")))
+def test_the_written_file_reads_back_as_the_profile(profile, use):
+    assert use(profile)[0] == 0
+    assert checked(Params, read_yaml(PARAMS), PARAMS) == profile_params(profile)
+
+
+@pytest.mark.parametrize(("edit", "named"), [("seed: 7", "seed"), ("seed: 1 # Mita's choice", "comments")])
+def test_edits_are_never_discarded_unasked(edit, named, use):
+    use("sample")
+    edited = PARAMS.read_text().replace("\nseed: 1", f"\n{edit}")
+    PARAMS.write_text(edited)
+    status, _, errors = use("german")
+    assert (status, named in errors) == (1, True)
+    assert (use("sample")[0], PARAMS.read_text()) == (0, edited)
+    assert (use("german", "--force")[0], read_yaml(PARAMS)["language"]) == (0, "de")
+
+
+def test_an_unknown_profile_lists_the_known_ones(use):
+    assert "german, open, paper, sample" in use("opne")[2]

@@ -1,0 +1,29 @@
+import pytest
+
+from bnqa.files import cache_folder, replacing, write_jsonl
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
+    def records():
+        yield {"id": 1}
+        raise RuntimeError
+
+    path = tmp_path / "out.jsonl"
+    path.write_text("old")
+    with pytest.raises(RuntimeError):
+        write_jsonl(path, records())
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out.jsonl", "old")]
+
+
+def test_a_folder_is_replaced_whole(tmp_path):
+    for name in ("first", "second"):
+        with replacing(tmp_path / "model") as draft:
+            draft.mkdir()
+            (draft / name).touch()
+    assert [file.name for file in (tmp_path / "model").iterdir()] == ["second"]
+
+
+def test_a_queued_experiment_uses_the_repositorys_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("DVC_ROOT", str(tmp_path))
+    monkeypatch.setenv("BNQA_CACHE", "results")
+    assert cache_folder() == tmp_path / "results"
