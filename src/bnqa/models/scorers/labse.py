@@ -1,0 +1,22 @@
+"""The cosine of LaBSE's two sentence vectors, as in the BCoQA paper."""
+
+from collections.abc import Iterator, Sequence
+
+from bnqa.models.cache import cached
+from bnqa.models.scorers.encoder import Pair, encode_pairs, encoder_signature
+from bnqa.params.scorer import ScorerSpec
+
+
+def signature(spec: ScorerSpec, model: str) -> dict[str, str]:
+    return encoder_signature(model, spec.precision)
+
+
+def score(spec: ScorerSpec, model: str, pairs: Sequence[Pair]) -> list[float]:
+    def compute(missing: list[Pair]) -> Iterator[dict[Pair, float]]:
+        for chunk in encode_pairs(model, spec.precision, missing):
+            yield {
+                pair: round(float(source.sentence @ translation.sentence), 4)
+                for pair, (source, translation) in chunk.items()
+            }
+
+    return cached({"scorer": "labse", **signature(spec, model)}, pairs, compute, "Scoring")
