@@ -15,10 +15,10 @@ from bnqa.formats.plain import format_suffix, opened
 from bnqa.formats.tables import read_table
 from bnqa.records import Passage
 
-_TEXT = {"text": ("content", "context", "passage", "body", "article", "paragraph")}
+_TEXT = {"text": ("content", "context", "passage", "body", "article", "paragraph", "অনুচ্ছেদ")}
 _OTHERS = {
     "id": ("passage_id", "doc_id", "page_id"),
-    "title": ("name", "heading"),
+    "title": ("name", "heading", "document_title", "শিরোনাম"),
     "url": ("link",),
     "revision": ("revid", "revision_id"),
     "topic": ("category",),

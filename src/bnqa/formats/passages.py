@@ -8,7 +8,8 @@ from pathlib import Path
 from bnqa.errors import BnqaError
 from bnqa.formats import text_files
 from bnqa.formats.passage_tables import read_passage_table
-from bnqa.formats.plain import format_suffix, opened
+from bnqa.formats.plain import format_suffix, read_objects
+from bnqa.formats.qa_documents import holds_documents, read_documents
 from bnqa.formats.tables import TABLE_SUFFIXES
 from bnqa.formats.wiki_dump import read_dump, title_in_url
 from bnqa.params.passages import PassageSource
@@ -58,7 +59,8 @@ def _read_folder(folder: Path) -> Iterator[Passage]:
 
 
 def _read_json(path: Path) -> Iterator[Passage]:
-    return read_passage_table(path)
+    first = next(iter(read_objects(path)), {})
+    return read_documents(path, first) if holds_documents(first) else read_passage_table(path)
 
 
 def _reader_for(path: Path) -> Reader | None:

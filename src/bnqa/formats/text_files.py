@@ -16,7 +16,7 @@ from bnqa.records import Passage
 
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz")
 _HOUSEKEEPING = re.compile(
-    r"(?:^|/)(?:(?:readme|licen[cs]e|copying|changelog|requirements|robots)(?:\.\w+)?$|\._|\.[^/]+/|__macosx/)",
+    r"(?:^|/)(?:(?:readme|licen[cs]e|copying|changelog|requirements|robots)(?:\.\w+)?$|\._|\.[^/.]+/|__macosx/)",
     re.IGNORECASE,
 )
 # What browsers and crawlers add to a page's title when they save it.

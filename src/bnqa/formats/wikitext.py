@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from bnqa.formats.wiki_templates import GAP, render_template
 
-_MARKUP = re.compile(r"\[\[|\{[{|]|''|<[/!a-zA-Z]|&#?\w+;|__[A-Z]|\[(?:https?:)?//|==")
+_MARKUP = re.compile(r"\[\[|\]\]|\{[{|]|''|<[/!a-zA-Z]|&#?\w+;|__[A-Z]|\[(?:https?:)?//|==")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _FORMULAS = ("math", "chem", "ce", "hiero", "score")
 _NOT_PROSE = "ref|references|gallery|imagemap|timeline|graph|mapframe|maplink|syntaxhighlight|source|pre"
@@ -38,7 +38,8 @@ _HEADING = re.compile(r"(?m)^=+ *([^=\n].*?) *==* *$")
 _CATEGORY_NAMES = "category|বিষ(?:\u09df|য\u09bc)শ্রেণ[ীি]|kategorie|श्रेणी|वर्ग|શ્રેણી|பகுப்பு|వర్గం"
 _CATEGORY = re.compile(rf"\[\[ *(?:{_CATEGORY_NAMES}) *: *([^\[\]|{{}}]+)", re.IGNORECASE)
 _UNSHOWN_LINK = re.compile(
-    rf"(?i: *(?:{_CATEGORY_NAMES}|file|image|চিত্র) *:|[^|]+:[^|]+\.(?:jpe?g|png|svg|gif|tiff?|og[gv]|webm) *(?:\||$))"
+    rf"(?i: *(?:{_CATEGORY_NAMES}|file|image|চিত্র) *:)"
+    r"|(?i:[^|]+:[^|]+\.(?:jpe?g|png|svg|gif|tiff?|og[gv]|webm) *(?:\||$))"
     r"|[a-z]{2,3}(?:-[a-z]+)*:[^|]*$"  # The article in another language.
 )
 _LIST_MARKS = "*#:;"

@@ -1,4 +1,4 @@
-"""Glosses: brackets that only repeat a name in another language, or say how it sounds."""
+"""Round brackets that add no fact: a name again in another language, how it sounds, or where to look."""
 
 import re
 from functools import cache
@@ -8,13 +8,17 @@ import regex
 from bnqa.long_context.boilerplate import boilerplate
 from bnqa.text import languages
 
+_LONGEST_LABEL = 4  # Words
 _BRACKETS = re.compile(r"\(((?:[^()\n]++|\([^()\n]*+\))*+)\)")
-_SOUNDS = re.compile("[\u0250-\u02ae\u02c8\u02cc\u02d0]|^ *(?:listen|শুনুন|সাহায্য·তথ্য|help·info) *$")
-_LETTER = regex.compile(r"[\p{L}\p{N}]")
+_CLAUSE_BREAK = re.compile(r",(?= )|,(?<!\d,)")
+_SOUNDS = re.compile("[\u0250-\u0258\u025a-\u02ae\u02c8\u02cc\u02d0]|^ *(?:listen|শুনুন|সাহায্য·তথ্য|help·info) *$")
+_CONTENT = regex.compile(r"[\p{L}\p{N}\p{S}%]")
 _NOT_LATIN = regex.compile(r"[\p{L}--\p{Latin}--\p{Common}]", regex.V1)
-_LATIN_NAME = r"[A-Z](?:[a-z]+(?:a|us|um|is|es|os|on|o|x|r)|\.) [a-z]+(?:a|ae|us|um|is|ii?|ens|ans|ex|o)"
-# A number, an abbreviation or symbol, or the scientific name of a species.
-_FACT = re.compile(rf"\d|[A-Z]\.?[A-Z]|^\W*(?:[A-Za-z]{{1,2}}|{_LATIN_NAME})\W*$")
+_SPECIES = r"[A-Z](?:[a-z]+(?:a|us|um|is|es|os|on|o|x|r)|\.) [a-z]+(?:a|ae|us|um|is|ii?|ens|ans|ex|o)"
+# A number, an abbreviation, a symbol, or the scientific name of a species.
+_FACT = re.compile(rf"\d|[A-Z](?!c)[a-z.]?[A-Z]|^\W*(?:[A-Za-z]{{1,2}}|{_SPECIES})\W*$")
+_LAST_ABBREVIATION = re.compile(r"\b[A-Z][A-Z\d]+$")
+_OWN_DIGIT = re.compile(r"[^\D0-9]")
 
 
 @cache
@@ -24,42 +28,44 @@ def foreign_letter(language: str) -> regex.Pattern[str]:
 
 
 def without_glosses(text: str, language: str, protected: str) -> str:
-    """Drop each part of a bracket that is a gloss or empty, unless it holds the protected character."""
+    """Drop each such part of a bracket, unless it holds the protected character, and then empty brackets."""
 
-    def tidy(brackets: re.Match[str]) -> str:
-        parts = _BRACKETS.sub(tidy, brackets[1]).split(";")
-        kept = [part if protected in part else _without_gloss(part, language) for part in parts]
+    def reduce(brackets: re.Match[str]) -> str:
+        parts = _BRACKETS.sub(reduce, brackets[1]).split(";")
+        kept = (part if protected in part else _facts_of_part(part, language) for part in parts)
         inner = "; ".join(filter(None, (part.strip(" ,") for part in kept)))
         return f"({inner})" if inner else ""
 
-    return _BRACKETS.sub(tidy, text)
+    return _BRACKETS.sub(reduce, text)
 
 
-def _without_gloss(part: str, language: str) -> str:
-    if not _LETTER.search(part) or part.rstrip().endswith(":"):
+def _facts_of_part(part: str, language: str) -> str:
+    if not _CONTENT.search(part) or part.rstrip().endswith(":") or boilerplate(language).pointer.search(part):
         return ""
     if not foreign_letter(language).search(part) and not _SOUNDS.search(part):
         return part
-    return ",".join(clause for clause in re.split(r",(?= )", part) if not _is_gloss(clause, language))
+    return ",".join(
+        filter(None, (_facts_of_clause(clause, language) for clause in _CLAUSE_BREAK.split(part)))
+    )
 
 
-def _is_gloss(clause: str, language: str) -> bool:
+def _facts_of_clause(clause: str, language: str) -> str:
     if _SOUNDS.search(clause):
-        return True
+        return ""
     foreign = foreign_letter(language).search(clause)
     if not foreign:
-        return False
-    label, rest = clause[: foreign.start()], clause[foreign.start() :]
-    if _NOT_LATIN.match(rest):  # A reader of this language cannot be expected to read it.
-        return len(foreign_letter(language).findall(rest)) > 1 and len(label.split()) < 5 and len(rest) < 80
-    if _FACT.search(rest) or any(map(str.isdigit, label)):
-        return False
-    is_labelled = boilerplate(language).gloss_label.search(label) and len(label.split()) < 5
-    own_words = [
-        word for word in rest.split() if _LETTER.search(word) and not foreign_letter(language).search(word)
-    ]
-    return (
-        len(own_words) < 2
-        if is_labelled
-        else not _LETTER.search(label) and len(own_words) <= rest.count(" বা ")
-    )
+        return clause
+    label, rest = clause[: foreign.start()], clause[foreign.start() :].strip()
+    if len(label.split()) > _LONGEST_LABEL or _OWN_DIGIT.search(clause):
+        return clause
+    if boilerplate(language).gloss_label.search(label):
+        abbreviation = _LAST_ABBREVIATION.search(rest)
+        return f" {abbreviation[0]}" if abbreviation else ""
+    if _NOT_LATIN.match(rest):  # One such letter is a symbol.
+        is_word = len(foreign_letter(language).findall(rest)) > 1 and not any(map(str.isdigit, clause))
+        return "" if is_word else clause
+    if _CONTENT.search(label) or _FACT.search(rest):
+        return clause
+    own_words = (word for word in rest.split() if not foreign_letter(language).search(word))
+    stop_words = languages.language(language).stop_words
+    return clause if any(_CONTENT.search(word) and word not in stop_words for word in own_words) else ""
