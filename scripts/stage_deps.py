@@ -1,4 +1,4 @@
-"""Rewrites each stage's code dependencies in dvc.yaml from what it imports, since DVC does not follow imports."""
+"""Rewrites each stage's code dependencies in dvc.yaml from its imports, which DVC does not follow."""
 
 import re
 import textwrap

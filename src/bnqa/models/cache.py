@@ -65,6 +65,13 @@ def stored(signature: Signature, inputs: Iterable[Input]) -> dict[Input, Any]:
     return results
 
 
+def forget(signature: Signature, inputs: Iterable[Input]) -> None:
+    """Drop results that have proved wrong."""
+    key = _key_maker(signature)
+    with _database() as database, database:
+        database.executemany("DELETE FROM results WHERE key = ?", ((key(item),) for item in inputs))
+
+
 def remembered(signature: Signature, compute: Callable[[], Any]) -> Any:
     """One value, computed the first time that it is asked for."""
     return cached(signature, [""], lambda _: [{"": compute()}], "Preparing")[0]

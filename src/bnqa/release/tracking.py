@@ -32,9 +32,7 @@ def track(params: Params, results: Results) -> str:
     content = json.dumps([settings, results.metrics, results.datasets, plots], sort_keys=True)
     fingerprint = hashlib.sha256(content.encode()).hexdigest()
 
-    os.environ.setdefault(
-        "MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2"
-    )  # Its default waits minutes on a dead server.
+    os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")  # The default waits for minutes.
     from mlflow import MlflowClient
     from mlflow.exceptions import MlflowException
 
