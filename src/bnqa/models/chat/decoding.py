@@ -62,6 +62,7 @@ class _RewindingDecoder:
     def __init__(self, model: Any, stopping: Stopping) -> None:
         from transformers import DynamicCache
 
+        _share_grouped_heads(model)
         self.model, self.stopping = model, stopping
         self.cache = DynamicCache()  # With no configuration, even sliding-window layers keep every token.
         self.cached = ""
@@ -109,6 +110,30 @@ class _RewindingDecoder:
                 input_ids=tokens, past_key_values=self.cache, use_cache=True, logits_to_keep=last
             )
             return output.logits[0].argmax(-1).tolist()
+
+
+def _share_grouped_heads(model: Any) -> None:
+    """Under a mask, transformers copies the whole cache for each head of a group. A CPU needs no copy."""
+    from torch.nn.functional import scaled_dot_product_attention
+    from transformers import AttentionInterface, AttentionMaskInterface
+
+    usual = AttentionInterface()["sdpa"]
+
+    def attend(module: Any, query: Any, key: Any, value: Any, attention_mask: Any, **given: Any) -> Any:
+        if attention_mask is None:
+            return usual(module, query, key, value, attention_mask, **given)
+        scale = given.get("scaling")
+        mixed = scaled_dot_product_attention(query, key, value, attention_mask, scale=scale, enable_gqa=True)
+        return mixed.transpose(1, 2).contiguous(), None
+
+    if (
+        model.device.type == "cpu"
+        and model.config._attn_implementation == "sdpa"
+        and model._supports_attention_backend
+    ):
+        AttentionInterface.register("grouped", attend)
+        AttentionMaskInterface.register("grouped", AttentionMaskInterface()["sdpa"])
+        model.set_attn_implementation("grouped")
 
 
 def _generate(
