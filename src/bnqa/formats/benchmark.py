@@ -1,4 +1,4 @@
-"""Long-context benchmarks: ours, bnContextQA's and Lost in the Middle's, all read into bnContextQA's fields."""
+"""Long-context benchmarks: ours, bnContextQA and Lost in the Middle, all in the fields of bnContextQA."""
 
 import hashlib
 from collections.abc import Mapping
