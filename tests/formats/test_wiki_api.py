@@ -8,8 +8,11 @@ from helpers.wikis import export, mediawiki, page
 
 from bnqa.errors import BnqaError
 from bnqa.formats import wiki_client
+from bnqa.formats.passages import read_passages
 from bnqa.formats.wiki_api import crawling
 from bnqa.params.passages import Wiki
+from bnqa.stages import paths
+from bnqa.stages.__main__ import run_stage
 
 pytestmark = pytest.mark.slow
 
@@ -91,6 +94,14 @@ def test_a_stopped_crawl_resumes_and_a_finished_one_starts_afresh(api, asked):
     assert 0 < len(asked) < len(all_requests)
     assert crawl(api, categories=["নদী"]) == whole
     assert asked == all_requests
+
+
+def test_the_stage_writes_what_it_crawls(api, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    wiki = {"api": api, "enabled": True, "titles": RIVERS[:2]}
+    (tmp_path / "params.yaml").write_text(json.dumps({"collect": {"wikis": {"test": wiki}}}))
+    run_stage("crawl", "test")
+    assert list(read_passages(paths.RAW_PASSAGES / "test.parquet")) == crawl(api, titles=RIVERS[:2])
 
 
 def test_a_misspelt_category_or_address_is_named(api):

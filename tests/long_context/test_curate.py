@@ -156,6 +156,14 @@ def test_any_span_survives_cutting(start, length):
     assert holds_answer(gold(context, answer).text, answer)
 
 
+NOISE = st.lists(st.sampled_from([*"()।.;|↑*\n ", "http://a.b/", "দেখুন ", "তথ্যসূত্র", "River ", "১. ", "নদী "]))
+
+
+@given(NOISE.map("".join), NOISE.map("".join))
+def test_the_answer_survives_any_surroundings(before, after):
+    assert holds_answer(gold(f"{before}Nila 12 {after}", "Nila 12").text, "Nila 12")
+
+
 def test_the_stages_keep_the_whole_sample_and_a_wiki_that_is_off_is_not_asked(sample, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("BNQA_CONTACT", raising=False)

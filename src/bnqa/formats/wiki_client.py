@@ -115,7 +115,7 @@ def wiki_client(api: str, crawl: str) -> Iterator[WikiClient]:
         )
     agent = f"bnqa/{version('bnqa')} ({contact}) httpx/{httpx.__version__}"
     journal = cache_folder() / "crawls" / _digest([api, crawl])
-    with httpx.Client(headers={"User-Agent": agent.encode()}, timeout=60) as http:
+    with httpx.Client(headers={b"User-Agent": agent.encode()}, timeout=60) as http:
         yield WikiClient(api, http, journal)
     shutil.rmtree(journal, ignore_errors=True)
 

@@ -64,7 +64,7 @@ def _elements(path: Path) -> Iterator[tuple[str, Element]]:
         try:
             for _, element in iterparse(file):
                 name = element.tag.rpartition("}")[2]
-                title = element.text if name == "title" else title
+                title = (element.text or "") if name == "title" else title
                 yield name, element
         except ParseError as error:
             line, column = error.position

@@ -18,7 +18,8 @@ def is_extracted(text: str) -> bool:
 
 
 def read_extracted(text: str, where: str) -> Iterator[Passage]:
-    opening, body, opened_at = None, [], 0
+    body: list[str] = []
+    opening, opened_at = None, 0
     for number, line in enumerate(text.split("\n"), 1):
         if opening is None and line.startswith("{"):
             yield _from_json(line, f"{where}, line {number}")

@@ -19,7 +19,7 @@ _WORDS_OF_A_SURE_PARAGRAPH = 60  # Hardly a notice or reference is this long.
 _CONTROL = re.compile(f"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029{PROTECTED}]")
 # In a page saved as text, a picture's frame becomes empty lines around its caption.
 _CAPTION = re.compile(r"\n\n\n\n[^\n]{1,220}(?=\n\n\n)")
-_ADDRESS = re.compile(r"https?://[^\s)]*[^\s).,;।]")
+_ADDRESS = re.compile(rf"https?://[^\s){PROTECTED}]*[^\s).,;।{PROTECTED}]")
 _MENU = re.compile(r"[•·|](?<= .)[^•·|।]{1,40}(?:[•·|][^•·|।]{1,40}){2}")
 _DEBRIS = re.compile(rf"[{GAP}|{{}}\\]")  # A formula, an address or broken markup stood here.
 _BULLET = re.compile(r"(?:[•●▪*#>]+|\(?\d{1,2}[.)।#](?!\d)|\(?[ক-ঞ]\)) *")
