@@ -11,6 +11,7 @@ from bnqa.formats.tables import read_table
 from bnqa.progress import note
 
 COLUMNS = ["id", "source", "translation", "rater", "rating", "kind", "weight", "repaired"]
+GOOD_RATING = 70  # A translation rated above this is good enough, as in the BCoQA paper.
 
 _REQUIRED = {
     "source": ["original", "src", "english"],
