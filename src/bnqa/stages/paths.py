@@ -18,6 +18,8 @@ BENCHMARK = LONG_CONTEXT / "benchmark.jsonl"
 ANSWERS = LONG_CONTEXT / "answers"
 
 COMPARISON = DATA / "comparison"
+TEST_SETS = COMPARISON / "test_sets"
+SYSTEM_OUTPUTS = COMPARISON / "outputs"
 
 CONVERSATIONS = DATA / "conversations"
 IMPORTED = CONVERSATIONS / "imported"
