@@ -14,4 +14,4 @@ def progress(items: Iterable[Any] | None, label: str, total: int | None = None) 
 
 
 def note(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    tqdm.write(message, file=sys.stderr)
