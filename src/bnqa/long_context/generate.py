@@ -8,10 +8,12 @@ from json import JSONDecodeError, JSONDecoder, dumps
 from random import Random
 
 from bnqa.errors import BnqaError
+from bnqa.long_context.prompts import question_prompt
 from bnqa.long_context.questions import Reject, examine, reject
 from bnqa.models.chat import Reply, complete
 from bnqa.params.benchmark import Generator
 from bnqa.params.passages import Curate
+from bnqa.params.reading import Reader
 from bnqa.records import Passage, Question
 from bnqa.text import languages
 from bnqa.text.answers import answer_tokens, f1, holds_answer
@@ -27,9 +29,6 @@ _ASK = """Write one quiz question in {language} about the passage below, which i
 Reply with this JSON alone: {{"question": "...", "answer": "..."}}
 
 {passage}"""
-_CLOSED_BOOK = (
-    "Answer in {language}, in a few words. If you are not sure, give your best guess.\n\n{question}"
-)
 _KNOWN_F1 = 0.6  # A reply this close to the answer counts as knowing it.
 
 
@@ -49,7 +48,7 @@ def generate(
             rejects.append(reject(question, fault))
         else:
             sound.append(question)
-    prompts = [_CLOSED_BOOK.format(language=name, question=each.question) for each in sound]
+    prompts = [question_prompt(Reader(chat=settings.chat), each.question, [], language) for each in sound]
     kept = []
     for question, reply in zip(sound, complete(settings.chat, prompts, settings.max_tokens), strict=True):
         if fault := _closed_book_fault(question.answers[0], reply, language):

@@ -17,6 +17,7 @@ class Cues(NamedTuple):
     """A language's words for these rules. Without them, only a question of stop words is caught."""
 
     pointers: str = ""  # Pronouns and demonstratives, which need something to point back at.
+    weak_pointers: str = ""  # Often point at nothing, as in "when did it last snow in Rome".
     generic: str = ""  # Words that name no subject, in any inflection.
     definite: str = "(?!)"  # The ending that makes a generic noun "the one we spoke of".
     the_passage: str = "(?!)"
@@ -46,14 +47,15 @@ _CUES = {
         """,
     ),
     "en": Cues(
-        pointers="he she it they him her them his its their this these those",
+        pointers="he she him her them his its their these those",
+        weak_pointers="it they this",
         generic="""
             name called year date time long many much old first last happen happened next born die died
             built rebuilt founded located made released published written wrote author director founder
             population capital city town country building bridge company team book film movie
             song war man woman
         """,
-        the_passage=r"\b(?:the|this) (?:above )?(?:passage|paragraph|text|article)\b(?! of)|mentioned above",
+        the_passage=r"\bth(?:e|is) (?:passage|paragraph|text|article)\b(?! of| for)|mentioned above",
     ),
     "de": Cues(
         pointers="er sie ihn ihm ihr ihre sein seine dieser diese dieses dort",
@@ -72,16 +74,17 @@ def needs_passage(question: str, title: str, language: str) -> bool:
     if subject and subject <= set(terms(question, language)):
         return False
     row = languages.language(language)
+    specific = sum(is_specific(word, language) for word in words(question))
     for previous, word in pairwise(["", *map(fold, words(question))]):
         if previous.isdigit() and word in row.case_endings:  # ২০১৩ এর
             continue
-        if word in cues.pointers.split():
+        if word in cues.pointers.split() or (word in cues.weak_pointers.split() and specific < 2):
             return True
         if is_specific(word, language) and not word.isdigit():
             return False
         if previous not in row.question_words and terms(word, language) and re.search(cues.definite, word):
             return True
-    return not any(is_specific(word, language) for word in words(question))
+    return not specific
 
 
 def is_specific(word: str, language: str) -> bool:

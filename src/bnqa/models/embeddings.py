@@ -22,7 +22,7 @@ def embed(settings: Dense, texts: Sequence[str], role: Role) -> NDArray[np.float
     """A unit vector for each text, of its first `max_tokens` tokens."""
 
     def compute(missing: list[str]) -> Iterator[dict[str, str]]:
-        model = _load(settings.model, resolve_precision(settings.precision), settings.max_tokens)
+        model = _load(settings.model, _precision(settings), settings.max_tokens)
         encode = model.encode_query if role == "query" else model.encode_document
         missing = sorted(missing, key=len)
         for start in range(0, len(missing), _TEXTS_A_COMMIT):
@@ -39,8 +39,12 @@ def embed(settings: Dense, texts: Sequence[str], role: Role) -> NDArray[np.float
 
 
 def embedding_signature(settings: Dense) -> str:
-    name, precision = settings.model.rstrip("/").rpartition("/")[2], resolve_precision(settings.precision)
+    name, precision = settings.model.rstrip("/").rpartition("/")[2], _precision(settings)
     return f"{name}|revision:{revision(settings.model)[:12]}|{precision}|tokens:{settings.max_tokens}"
+
+
+def _precision(settings: Dense) -> str:
+    return resolve_precision(settings.precision, on_cpu="float32")
 
 
 @lru_cache(maxsize=1)
@@ -49,12 +53,9 @@ def _load(name: str, precision: str, max_tokens: int) -> Any:
     from sentence_transformers import SentenceTransformer
 
     folder = str(model_folder(name))
-    try:  # Torch has int8 kernels only for the CPU.
-        model = SentenceTransformer(folder, device="cpu" if precision == "int8" else device())
+    try:
+        model = SentenceTransformer(folder, device=device())
     except (OSError, ValueError) as error:
         raise BnqaError(f"{name} is not a sentence-transformers model ({error}). Name another.") from error
     model.max_seq_length = min(max_tokens, model.max_seq_length or max_tokens)
-    if precision == "int8":
-        scheme = {torch.nn.Linear: torch.ao.quantization.per_channel_dynamic_qconfig}
-        return torch.ao.quantization.quantize_dynamic(model, scheme, inplace=True)
     return model.to(getattr(torch, precision))

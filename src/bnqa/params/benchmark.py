@@ -1,10 +1,10 @@
 """Parameters for questions and their distractors."""
 
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from bnqa.params.base import Name, Precision, Section
+from bnqa.params.base import Name, Section
 from bnqa.params.chat import ChatSpec
 
 
@@ -44,7 +44,8 @@ class Dense(Section):
     """Choose half of the distractors by dense retrieval. Off, no model is loaded."""
     model: str = "sentence-transformers/LaBSE"
     """Any sentence-transformers model, by hub id or folder."""
-    precision: Precision = "auto"
+    precision: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
+    """auto is float32 on a CPU and float16 on CUDA."""
     max_tokens: int = Field(128, ge=8)
     """How much of a passage's beginning stands for its topic."""
     shortlist: int = Field(60, ge=1)
