@@ -134,7 +134,7 @@ def _three_places(rows: pd.DataFrame, metric: Metric) -> pd.DataFrame:
     return pd.DataFrame({name: table[position] for name, position in places.items()})
 
 
-def _shape(wins: set[tuple[str, ...]]) -> str:
+def _shape(wins: set[tuple[str, str]]) -> str:
     """Name the curve, given each (better, worse) pair of places that differ."""
     if wins >= {("first", "middle"), ("last", "middle")}:
         return "lost_in_the_middle"

@@ -123,7 +123,7 @@ def _signature(reader: Reader, languages: Sequence[str], seed: int) -> str:
     if not reader.chat:
         return f"{keyword_reader.SIGNATURE}|seed:{seed}"
     write = key_value_prompt if reader.key_value else question_prompt
-    blanks = ([], [{"title": "t", "content": "c"}])
+    blanks: list[list[Document]] = [[], [{"title": "t", "content": "c"}]]
     wording = "".join(write(reader, "q", shown, code) for code in sorted(languages) for shown in blanks)
     task = f"key-value-{reader.key_value}" if reader.key_value else "questions"
     return (

@@ -2,7 +2,7 @@
 
 import os
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from multiprocessing.pool import ThreadPool
 from threading import Event
 
@@ -23,6 +23,8 @@ _FAILURES_IN_A_ROW = 3  # More than that, and it is the server that is broken, n
 
 
 class Endpoint:
+    """One run of requests. The key is read, and a connection made, only if some reply is not cached."""
+
     def __init__(self, spec: ChatSpec, address: str, max_tokens: int) -> None:
         self.spec, self.address, self.max_tokens = spec, address, max_tokens
         self.name = f"{spec.model} at {address}"
@@ -36,6 +38,8 @@ class Endpoint:
         settings = sorted(({"temperature": 0} | spec.request).items())
         described = [f"{name}:{orjson.dumps(value).decode()}" for name, value in settings]
         self.signature = "|".join([f"{spec.model}", f"endpoint:{address}", *described])
+        self._stop, self._warned = Event(), False
+        self._watch = CutWatch(lambda prompt: self._ask(prompt, probe=True).prompt_tokens)
 
     def count_tokens(self, prompts: list[str]) -> int:
         """An estimate, since an endpoint does not share its tokenizer."""
@@ -49,8 +53,6 @@ class Endpoint:
         """Yield each reply as it arrives. After a fault, replies on their way are still kept."""
         self.count_tokens(prompts)
         self._key = self._read_key()
-        self._stop, self._warned = Event(), False
-        self._watch = CutWatch(lambda prompt: self._ask(prompt, probe=True).prompt_tokens)
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         limits = httpx.Limits(max_connections=None, max_keepalive_connections=self.spec.concurrency)
         faults: list[Exception] = []
@@ -113,7 +115,7 @@ class Endpoint:
                     raise
         return self._post(body)
 
-    def _post(self, body: dict[str, object]) -> Reply:
+    def _post(self, body: Mapping[str, object]) -> Reply:
         try:
             return read_response(self._client.post(f"{self.address}/chat/completions", json=body))
         except httpx.TimeoutException as error:

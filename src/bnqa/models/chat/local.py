@@ -75,7 +75,8 @@ class LocalModel:
             raise BnqaError(
                 f"{self.name} has a window of {window:,} tokens, and {over:,} of {len(prompts):,} prompts "
                 f"are past it: the longest needs {longest + reply:,}{' with its reply' if reply else ''}. "
-                "Nothing is cut to fit. Ask with less text, or choose a model with a wider window."
+                "Nothing is cut to fit. Ask with less text, or choose another model. "
+                "`window` lets a model with relative positions, such as T5, read past its trained length."
             )
         unknown = sum(tokens.count(tokenizer.unk_token_id) for tokens in encoded) / sum(map(len, encoded))
         if unknown > 0.1:
@@ -145,9 +146,11 @@ def _weights(name: str, revision: str, precision: str) -> Any:
 
 @contextmanager
 def _loading(name: str) -> Iterator[None]:
+    from safetensors import SafetensorError
+
     try:
         yield
-    except (OSError, TypeError, ValueError) as error:
+    except (OSError, SafetensorError, TypeError, ValueError) as error:
         reason = str(error).strip().partition("\n")[0][:160]
         raise BnqaError(
             f"{name} cannot be loaded as a chat model ({reason}). Give a causal or sequence-to-sequence "
