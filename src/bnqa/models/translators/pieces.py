@@ -1,0 +1,40 @@
+"""A translator's subword tokens, read without transformers, whose import takes seconds."""
+
+from pathlib import Path
+
+from bnqa.errors import BnqaError
+
+EOS, UNKNOWN = "</s>", "<unk>"
+FAST_TOKENIZER = "tokenizer.json"
+_CONTROL = frozenset({"<s>", "<pad>", EOS, UNKNOWN})
+
+
+class Pieces:
+    """From the named SentencePiece model, or from tokenizer.json in a folder saved with only that."""
+
+    def __init__(self, folder: Path, name: str, model: str) -> None:
+        self._native = (folder / name).exists()
+        try:
+            if self._native:
+                from sentencepiece import SentencePieceProcessor
+
+                self._model = SentencePieceProcessor(model_proto=(folder / name).read_bytes())
+            else:
+                from tokenizers import Tokenizer
+
+                self._model = Tokenizer.from_file(str(folder / FAST_TOKENIZER))
+                self._model.no_truncation()
+                self._model.no_padding()
+                self._model.encode_special_tokens = True  # A `</s>` in the text is text.
+        except Exception as error:  # tokenizers raises nothing narrower.
+            raise BnqaError(f"{model}: no readable {name}. Save the tokenizer beside the model.") from error
+
+    def split(self, text: str) -> list[str]:
+        if self._native:
+            return self._model.encode(text, out_type=str)
+        return self._model.encode(text, add_special_tokens=False).tokens
+
+    def join(self, tokens: list[str]) -> str:
+        kept = [token for token in tokens if token not in _CONTROL]
+        decoder = self._model if self._native else self._model.decoder
+        return decoder.decode(kept).replace("▁", " ") if kept else ""
