@@ -1,9 +1,10 @@
 """Everything that differs between languages, as one table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bnqa.errors import BnqaError
 from bnqa.text.lexicons import bangla, english, german
+from bnqa.text.lexicons.number_words import NumberWords, valued
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +19,8 @@ class Language:
     yes: str
     no: str
     unknown: str
+    own_name: str
+    translation_word: str  # or its stem; chat models put it in their preambles
     sentence_end: str = "."
     decimal_mark: str = "."
     ordinal_dot: bool = False  # "3. Oktober"
@@ -32,6 +35,10 @@ class Language:
     abbreviations: frozenset[str] = frozenset()  # never end a sentence
     closing_abbreviations: frozenset[str] = frozenset()  # may end one
     before_number_abbreviations: frozenset[str] = frozenset()  # ordinary words unless a number follows
+    dangling_words: frozenset[str] = frozenset()  # cannot end a sentence
+    number_words: NumberWords = field(default_factory=NumberWords)
+    relative_length: float = 1.0  # characters for each one of English
+    foreign_letters: str = ""  # in its script, but only for other languages
 
 
 def _set(words: str) -> frozenset[str]:
@@ -57,6 +64,11 @@ _TABLE = (
         particles=_set(bangla.PARTICLES),
         date_endings=_set("লা রা ঠা ই শে"),
         abbreviations=_set(bangla.ABBREVIATIONS),
+        dangling_words=_set(bangla.DANGLING_WORDS),
+        number_words=bangla.NUMBER_WORDS,
+        foreign_letters="ৰৱ",
+        own_name="বাংলা",
+        translation_word="অনুবাদ",
     ),
     Language(
         code="en",
@@ -74,6 +86,10 @@ _TABLE = (
         abbreviations=_set(english.ABBREVIATIONS),
         closing_abbreviations=_set(english.CLOSING_ABBREVIATIONS),
         before_number_abbreviations=_set(english.BEFORE_NUMBER_ABBREVIATIONS),
+        dangling_words=_set(english.DANGLING_WORDS),
+        number_words=english.NUMBER_WORDS,
+        own_name="english",
+        translation_word="translat",
     ),
     Language(
         code="de",
@@ -91,6 +107,11 @@ _TABLE = (
         case_endings=_set("e em en er es n s"),
         abbreviations=_set(german.ABBREVIATIONS),
         closing_abbreviations=_set(german.CLOSING_ABBREVIATIONS),
+        dangling_words=_set(german.DANGLING_WORDS),
+        number_words=german.NUMBER_WORDS,
+        relative_length=1.18,
+        own_name="deutsch",
+        translation_word="übersetz",
     ),
     Language(
         code="hi",
@@ -106,6 +127,11 @@ _TABLE = (
         stop_words=_set("का की के को में से पर ने और या है हैं था थी थे यह वह ये वे इस उस भी तो ही कि"),
         question_words=_set("क्या कौन कब कहाँ कहां क्यों कैसे कितना कितने कितनी किस किसने"),
         abbreviations=_set("डॉ प्रो श्री एम एस एन एल आर"),
+        number_words=NumberWords(
+            scales=valued("सौ=100 हजार/हज़ार=1e3 लाख=1e5 मिलियन=1e6 करोड़=1e7 अरब/बिलियन=1e9")
+        ),
+        own_name="हिंदी",
+        translation_word="अनुवाद",
     ),
     Language(
         code="mr",
@@ -121,6 +147,11 @@ _TABLE = (
         question_words=_set("काय कोण कधी केव्हा कुठे का कसे किती कोणता कोणती"),
         case_endings=_set("चा ची चे च्या ला ने नी त मध्ये"),
         abbreviations=_set("डॉ प्रा श्री एम एस एन एल आर"),
+        number_words=NumberWords(
+            scales=valued("हजार=1e3 लाख/लक्ष=1e5 दशलक्ष/मिलियन=1e6 कोटी=1e7 अब्ज/बिलियन=1e9")
+        ),
+        own_name="मराठी",
+        translation_word="भाषांतर",
     ),
     Language(
         code="gu",
@@ -135,6 +166,10 @@ _TABLE = (
         question_words=_set("શું કોણ ક્યારે ક્યાં કેમ કેવી કેટલા કયું"),
         case_endings=_set("નો ની નું ના ને માં થી"),
         abbreviations=_set("ડૉ ડો પ્રો શ્રી એમ એસ એન એલ આર"),
+        number_words=NumberWords(scales=valued("હજાર=1e3 લાખ=1e5 મિલિયન=1e6 કરોડ=1e7 અબજ/બિલિયન=1e9")),
+        relative_length=0.95,
+        own_name="ગુજરાતી",
+        translation_word="અનુવાદ",
     ),
     Language(
         code="ta",
@@ -148,6 +183,10 @@ _TABLE = (
         stop_words=_set("மற்றும் அல்லது ஒரு இந்த அந்த இது அது அவர் என்று என ஆனால்"),
         question_words=_set("என்ன யார் எப்போது எங்கே ஏன் எப்படி எத்தனை எந்த"),
         abbreviations=_set("திரு எம் எஸ் என் எல் ஆர்"),
+        number_words=NumberWords(scales=valued("ஆயிரம்=1e3 லட்சம்/இலட்சம்=1e5 மில்லியன்=1e6 கோடி=1e7 பில்லியன்=1e9")),
+        relative_length=1.15,
+        own_name="தமிழ்",
+        translation_word="மொழிபெயர்ப்பு",
     ),
     Language(
         code="te",
@@ -162,6 +201,11 @@ _TABLE = (
         question_words=_set("ఏమిటి ఎవరు ఎప్పుడు ఎక్కడ ఎందుకు ఎలా ఎన్ని ఏ"),
         case_endings=_set("లో కి కు ని ను తో"),
         abbreviations=_set("డా శ్రీ ఎం ఎస్ ఎన్ ఎల్ ఆర్"),
+        number_words=NumberWords(
+            scales=valued("వేల/వేలు=1e3 లక్ష/లక్షల=1e5 మిలియన్/మిలియన్ల=1e6 కోటి/కోట్ల=1e7 బిలియన్/బిలియన్ల=1e9")
+        ),
+        own_name="తెలుగు",
+        translation_word="అనువాదం",
     ),
 )
 LANGUAGES = {row.code: row for row in _TABLE}
