@@ -14,13 +14,13 @@ import pandas as pd
 from bnqa.errors import BnqaError, some
 from bnqa.files import replacing
 from bnqa.formats.plain import format_suffix, opened, read_objects, read_text
+from bnqa.formats.typeset import FORMULA
 
 Columns = Mapping[str, Sequence[str]]  # Our name for a column, and the other names it goes by.
 Row = tuple[int, Sequence[Any]]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet")
 _ROWS_ABOVE_HEADER = 20
-_FORMULA = r"'*[=+\-@\t\r]"  # What a spreadsheet would run, were it not behind an apostrophe.
 
 csv.field_size_limit(2**30)
 
@@ -57,7 +57,7 @@ def write_sheet(path: Path, table: pd.DataFrame) -> None:
         if path.suffix.lower() == ".xlsx":
             _write_excel(draft, table)
         else:
-            guarded = table.replace(f"^(?={_FORMULA})", "'", regex=True)
+            guarded = table.replace(f"^(?={FORMULA})", "'", regex=True)
             separator = "\t" if path.suffix.lower() == ".tsv" else ","
             # Without the byte-order mark, Excel misreads Bangla.
             guarded.to_csv(draft, sep=separator, index=False, encoding="utf-8-sig", lineterminator="\n")
@@ -100,7 +100,7 @@ def _readings(path: Path) -> Iterator[Iterator[Row]]:
 
 def _text_rows(path: Path, text: str, separator: str) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
-    guard = re.compile(f"^'(?={_FORMULA})")
+    guard = re.compile(f"^'(?={FORMULA})")
     line = 1
     try:
         for cells in reader:

@@ -47,7 +47,7 @@ def branches_with_sources(params: Params) -> Branches:
         return ["main"] if sources else []
 
     return Branches(
-        long_context=switch(params.questions.sources),
+        long_context=switch(params.questions.sources or params.questions.generators),
         comparison=switch(params.compare.test_sets),
         conversations=switch(params.conversations.sources),
     )
