@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from bnqa.errors import BnqaError
 from bnqa.formats.plain import read_json
 from bnqa.models import hardware, hub
+from bnqa.models.metrics.running import model_signature
 from bnqa.text.sentences import split_long
 
 # Pinned, because the shipped head fits these weights and no others.
@@ -30,17 +31,12 @@ class Encoded:
     """One text. Its tokens leave out [CLS] and [SEP]."""
 
     tokens: list[str]
-    ids: NDArray[np.int64]
     states: Floats
     sentence: Floats
 
 
 def encoder_signature(model: str, precision: str) -> dict[str, str]:
-    return {
-        "model": Path(model.partition("@")[0]).name,
-        "revision": hub.revision(model)[:12],
-        "precision": hardware.resolve_precision(precision),
-    }
+    return model_signature(model, hardware.resolve_precision(precision))
 
 
 def encode_pairs(
@@ -142,7 +138,6 @@ class Encoder:
         sentences = [len(output) * unit(np.tanh(weight @ output[0] + bias)) for output in outputs]
         return Encoded(
             tokens=[token for _, tokens in pieces for token in tokens[1:-1]],
-            ids=np.array([number for ids, _ in pieces for number in ids[1:-1]], dtype=np.int64),
             states=np.concatenate([output[1:-1] for output in outputs]),
             sentence=unit(np.sum(sentences, axis=0)),
         )
