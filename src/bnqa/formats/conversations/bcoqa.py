@@ -11,15 +11,12 @@ class _Question(Fields):
     question: str
 
 
-class _Reference(Fields):
+class _Answer(Fields):
     answer: str
-
-
-class _Answer(_Reference):
     turn_id: int | None = None
     evidence_start: int = -1
     evidence_end: int = -1
-    other_answers: list[_Reference] = []  # noqa: RUF012
+    references: tuple[str, ...] = ()
 
 
 class _Story(Fields):
@@ -43,7 +40,10 @@ def read(record: dict[str, Any], where: str, language: str) -> list[Conversation
     turns = []
     for number, (question, answer) in enumerate(zip(fields.questions, fields.answers, strict=True), 1):
         evidence = (answer.evidence_start, answer.evidence_end) if answer.evidence_start >= 0 else None
-        answers = (Answer(answer.answer, evidence), *(Answer(other.answer) for other in answer.other_answers))
+        others = list(answer.references)
+        if answer.answer in others:
+            others.remove(answer.answer)
+        answers = (Answer(answer.answer, evidence), *map(Answer, others))
         turns.append(Turn(number if answer.turn_id is None else answer.turn_id, question.question, answers))
     return [Conversation(fields.id, fields.story, tuple(turns), fields.title or "", fields.domain or "")]
 
@@ -53,5 +53,6 @@ def translate(record: dict[str, Any], into: Translator) -> None:
     for question in record["questions"]:
         question["question"] = into.text(str(question["question"]))
     for answer in record["answers"]:
-        for reference in (answer, *answer.get("other_answers", [])):
-            reference["answer"] = into.answer(str(reference["answer"]))
+        answer["answer"] = into.answer(str(answer["answer"]))
+        if "references" in answer:
+            answer["references"] = [into.answer(str(reference)) for reference in answer["references"]]

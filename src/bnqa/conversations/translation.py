@@ -1,0 +1,92 @@
+"""Translating, scoring and repairing the table of segments. Yes, no and unknown reach no model."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from bnqa.conversations.segments import evidence_texts, fixed_word
+from bnqa.models.translators import translate_texts
+from bnqa.params.conversations import Estimate, Repair
+from bnqa.params.translator import SystemSpec
+from bnqa.progress import progress
+from bnqa.text.answers import answer_type, find_answer
+from bnqa.text.normalize import tidy
+from bnqa.translation.repair import Candidate, judge, repair
+
+
+def translate_segments(segments: pd.DataFrame, system: SystemSpec, language: str) -> pd.DataFrame:
+    sources = segments["source"]
+    texts = sources[_for_models(segments)].unique().tolist()
+    translated = dict(zip(texts, translate_texts(system, texts, language), strict=True))
+    words = {source: fixed_word(source, language) for source in sources[segments["fixed"]].unique()}
+    translations = [
+        words[source] if fixed else tidy(translated.get(source, ""), language)
+        for source, fixed in zip(sources, segments["fixed"], strict=True)
+    ]
+    return segments.assign(translation=translations)
+
+
+def estimate_segments(segments: pd.DataFrame, estimate: Estimate, language: str) -> pd.DataFrame:
+    """Add `score` and `flags`. A word from the language table scores 1."""
+    wanted = _for_models(segments)
+    rows = segments[wanted]
+    judged = iter(judge(rows["source"].tolist(), rows["translation"].tolist(), estimate, language))
+    found = [
+        next(judged) if is_wanted else (1.0, []) if fixed else (0.0, ["empty"])
+        for is_wanted, fixed in zip(wanted, segments["fixed"], strict=True)
+    ]
+    return segments.assign(score=[score for score, _ in found], flags=[flags for _, flags in found])
+
+
+def repair_segments(
+    segments: pd.DataFrame, system: SystemSpec, settings: Repair, estimate: Estimate, language: str
+) -> pd.DataFrame:
+    """Repair what is weak, and keep what it was in columns named `first_...`.
+
+    `matches_evidence` is null where the English answer is not in its own evidence.
+    """
+    is_answer, for_models = segments["kind"] == "answer", _for_models(segments)
+    checked = _occurs(segments, "source", is_answer & for_models & estimate.checks, "en").fillna(False)
+    table = segments.assign(
+        origin=segments["fixed"].map({True: "table", False: "first"}),
+        first_translation=segments["translation"],
+        first_score=segments["score"],
+        first_flags=segments["flags"],
+        first_matches_evidence=_occurs(segments, "translation", checked, language),
+    )
+    # Stories go first, since an answer has to match its evidence as that is finally worded.
+    for part in (for_models & ~is_answer, for_models & is_answer):
+        rows = table.loc[part, list(Candidate._fields)]
+        first = [
+            Candidate(text, score, list(flags)) for text, score, flags, _ in rows.itertuples(index=False)
+        ]
+        evidence = evidence_texts(table, "translation").where(checked, "")[part].tolist()
+        best = repair(
+            table.loc[part, "source"].tolist(), first, system, settings, estimate, language, evidence
+        )
+        if best:
+            table.loc[part, list(Candidate._fields)] = pd.DataFrame(best, rows.index)
+    return table.assign(
+        repaired=table["translation"] != table["first_translation"],
+        matches_evidence=_occurs(table, "translation", checked, language),
+        answer_type=_answer_types(table["translation"].where(is_answer, "").tolist(), language),
+    )
+
+
+def _for_models(segments: pd.DataFrame) -> pd.Series:
+    return ~segments["fixed"] & (segments["source"] != "")
+
+
+def _occurs(segments: pd.DataFrame, column: str, rows: pd.Series, language: str) -> pd.Series:
+    """Whether the answer in each of these rows is in its evidence, case endings aside."""
+    pairs = zip(evidence_texts(segments, column)[rows], segments.loc[rows, column], strict=True)
+    found = [
+        find_answer(evidence, answer, language) is not None
+        for evidence, answer in progress(pairs, "Matching evidence", int(rows.sum()))
+    ]
+    return pd.Series(found, segments.index[rows], dtype="boolean").reindex(segments.index)
+
+
+def _answer_types(answers: Sequence[str], language: str) -> list[str]:
+    types = {answer: answer_type(answer, language) for answer in set(answers) if answer}
+    return [types.get(answer, "") for answer in answers]

@@ -1,0 +1,155 @@
+"""The dataset card of the splits. Its front matter lets Hugging Face `datasets` load the folder."""
+
+import io
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+from ruamel.yaml import YAML
+
+from bnqa.conversations.assemble import FIELDS
+from bnqa.conversations.method import Method
+from bnqa.conversations.splits import SPLITS
+from bnqa.formats.typeset import Table, markdown
+from bnqa.params.conversations import Filter, Source
+from bnqa.release.licences import Licensed, model_licence, source_credit, source_licence, terms_of_use
+from bnqa.text import languages
+
+_POLICIES = {
+    "prefix": "a conversation whose story passes keeps the turns before its first failure",
+    "conversation": "any failing sentence, question or answer drops the whole conversation",
+}
+_COUNTS = {
+    "conversations_kept": "Conversations",
+    "turns_kept": "Turns",
+    "yes_no": "Yes/no",
+    "unknown": "Unknown",
+    "short": "Short",
+    "long": "Long (over 3 words)",
+}
+_INTRODUCTION = """\
+English conversations, machine-translated and filtered by estimated quality with bnqa. The filter is
+automatic, so some errors remain. Load the folder with `datasets.load_dataset(FOLDER)`."""
+_FIELDS = """\
+Each line has BCoQA's `id`, `story`, `questions` and `answers`. Every question, answer and story sentence
+has its `english` source, `score` and `origin`. An answer also has all its `references`, and its
+`evidence`, which is `story[evidence_start:evidence_end]`; both offsets are -1 where there is none."""
+_SPLITTING = "Splits are assigned by story before filtering, and no story of a dev set is in training."
+
+
+def dataset_card(
+    kept: pd.DataFrame,
+    roster: pd.DataFrame,
+    metrics: Mapping[str, Any],
+    method: Method,
+    sources: Mapping[str, Source],
+    settings: Filter,
+    language: str,
+) -> str:
+    name = languages.language(language).name
+    parts = roster[roster["id"].isin(kept["conversation"].unique())].groupby(["source", "domain"]).size()
+    source_rows = [
+        (
+            f"{key}, {domain}" if domain else key,
+            f"{count:,}",
+            source_credit(sources[key]),
+            source_licence(sources[key], domain),
+        )
+        for (key, domain), count in parts.items()
+    ]
+    model_rows = [
+        (each["role"], each["model"], model_licence(each["model"]), each["signature"])
+        for each in method.models
+    ]
+    terms = terms_of_use(
+        (Licensed(part, licence) for part, _, _, licence in source_rows),
+        (Licensed(model, licence) for _, model, licence, _ in model_rows),
+    )
+    counts = [(split, *(f"{metrics['splits'][split][key]:,}" for key in _COUNTS)) for split in SPLITS]
+    sections = [
+        _front_matter(name, language),
+        f"# Conversational question answering in {name}",
+        _INTRODUCTION,
+        "## Terms of use",
+        *terms,
+        "This summary takes a model's non-commercial licence to cover its output. It is not legal advice.",
+        markdown(Table("Size", _SPLITTING, ("Split", *_COUNTS.values()), counts)),
+        markdown(
+            Table(
+                "Sources", "The English data.", ("Source", "Conversations", "Credit", "Licence"), source_rows
+            )
+        ),
+        markdown(
+            Table(
+                "Models",
+                "What made the text and the scores.",
+                ("Step", "Model", "Licence", "Signature"),
+                model_rows,
+            )
+        ),
+        "## Method",
+        "\n".join(f"- {line}" for line in _method(kept, metrics, method, settings)),
+        "## Fields",
+        _FIELDS,
+    ]
+    return "\n\n".join(map(str.rstrip, sections)) + "\n"
+
+
+def _method(
+    kept: pd.DataFrame, metrics: Mapping[str, Any], method: Method, settings: Filter
+) -> Iterable[str]:
+    forms = kept["form"].value_counts()
+    spans, rewrites, refused = forms.get("span", 0), forms.get("rewrite", 0), (kept["refusal"] != "").sum()
+    if rewrites or refused:
+        yield (
+            f"Answers: {rewrites:,} English spans were rewritten as short answers by a model. "
+            f"{refused:,} stay spans, because they did not support their rewrite."
+        )
+    elif spans:
+        yield f"Answers: {spans:,} English spans were kept as spans, not rewritten."
+    else:
+        yield "Answers: all are free-form, so no span was rewritten."
+    yield f"Training and validation: threshold {metrics['threshold']:g}; {_POLICIES[settings.policy]}."
+    yield f"Test: threshold {metrics['test_threshold']:g}; {_POLICIES[settings.test_policy]}."
+    turns = metrics["turns"]
+    yield f"Kept: {turns['kept']:,} of {turns['in']:,} turns ({turns['kept_percent']}%)."
+    yield "Checks: a flagged segment fails at any score." if method.checks else "Checks: off."
+    if method.repair_below is None:
+        yield "Repair: off."
+    else:
+        yield (
+            f"Repair: tried for a flag, a score under {method.repair_below:g} or a short answer that is "
+            "not in its evidence. "
+            f"{kept['repaired'].sum():,} of the {len(kept):,} kept segments are repaired."
+        )
+    if len(matches := kept["matches_evidence"].dropna()):
+        yield (
+            f"Evidence: of {len(matches):,} answers that occur in their evidence in English, "
+            f"{matches.mean():.1%} still do."
+        )
+
+
+def _front_matter(name: str, language: str) -> str:
+    files = [{"split": split, "path": f"{split}.jsonl"} for split in SPLITS]
+    matter = {
+        "pretty_name": f"Conversational question answering in {name}",
+        "language": [language],
+        "language_creators": ["machine-generated"],
+        "license": "other",
+        "task_categories": ["question-answering"],
+        "configs": [{"config_name": "default", "data_files": files}],
+        # Declared, since a type cannot be inferred from a list that is empty all through the first file.
+        "dataset_info": {"features": _features(FIELDS)},
+    }
+    text = io.StringIO()
+    YAML().dump(matter, text)
+    return f"---\n{text.getvalue()}---"
+
+
+def _features(fields: Mapping[str, Any]) -> list[dict[str, Any]]:
+    def feature(kind: Any) -> dict[str, Any]:
+        if isinstance(kind, str):
+            return {"dtype": kind}
+        return {"list": kind[0] if isinstance(kind[0], str) else _features(kind[0])}
+
+    return [{"name": name, **feature(kind)} for name, kind in fields.items()]
