@@ -36,7 +36,7 @@ def agreement(name, table, head):
             paired=True,
             n_resamples=1000,
             method="percentile",
-            random_state=len(name) + sum(name.encode()),
+            random_state=sum(name.encode()),
         )
         results.append([spearman(*data), *draws.bootstrap_distribution])
     show(name, results)
@@ -76,9 +76,7 @@ def short_pairs():
                 )
                 for side in (right, np.roll(right, 1))
             ]
-            print(
-                f"short, {language}, {spec.name}: of {len(table)}, {passed[0]} right and {passed[1]} wrong pass"
-            )
+            print(f"{len(table)} short, {language}, {spec.name}: {passed[0]} right, {passed[1]} wrong pass")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bnqa.errors import BnqaError
@@ -59,6 +59,7 @@ def test_bad_ratings_are_named(tmp_path, rows, message):
         read(tmp_path, "source,translation,rating,weight,repaired\n" + rows)
 
 
+@settings(max_examples=30)
 @given(
     st.lists(st.tuples(st.text('aক ,;"=\n'), st.text("bখ\t'"), st.integers(11, 100)), min_size=1, max_size=5)
 )

@@ -7,7 +7,8 @@ WINDOW = 64
 
 def make_labse(folder):
     import torch
-    from sentence_transformers import SentenceTransformer, models
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer import modules
     from transformers import BertConfig, BertModel, BertTokenizerFast
 
     characters = [*string.ascii_letters, *string.digits, *map(chr, range(0x980, 0xA00))]
@@ -21,11 +22,11 @@ def make_labse(folder):
     sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
     config = BertConfig(len(vocabulary), **sizes, max_position_embeddings=WINDOW, initializer_range=0.3)
     BertModel(config).save_pretrained(bert)
-    modules = [
-        models.Transformer(str(bert), max_seq_length=WINDOW),
-        models.Pooling(32, pooling_mode="cls"),
-        models.Dense(32, 32),
-        models.Normalize(),
+    layers = [
+        modules.Transformer(str(bert), max_seq_length=WINDOW),
+        modules.Pooling(32, pooling_mode="cls"),
+        modules.Dense(32, 32),
+        modules.Normalize(),
     ]
-    SentenceTransformer(modules=modules, device="cpu").save(str(folder), create_model_card=False)
+    SentenceTransformer(modules=layers, device="cpu").save(str(folder), create_model_card=False)
     return str(folder)

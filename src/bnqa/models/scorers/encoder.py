@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from bnqa.errors import BnqaError
 from bnqa.formats.plain import read_json
 from bnqa.models import hardware, hub
-from bnqa.models.metrics.running import model_signature
 from bnqa.text.sentences import split_long
 
 # Pinned, because the shipped head fits these weights and no others.
@@ -36,7 +35,11 @@ class Encoded:
 
 
 def encoder_signature(model: str, precision: str) -> dict[str, str]:
-    return model_signature(model, hardware.resolve_precision(precision))
+    return {
+        "model": Path(model.partition("@")[0]).name,
+        "revision": hub.revision(model)[:12],
+        "precision": hardware.resolve_precision(precision),
+    }
 
 
 def encode_pairs(
@@ -68,7 +71,8 @@ class Encoder:
         self._device = hardware.device()
         if precision not in ctranslate2.get_supported_compute_types(self._device):
             raise BnqaError(f"This machine cannot run {model} in {precision}. Set the precision to auto.")
-        self._window = read_json(folder / "sentence_bert_config.json")["max_seq_length"]
+        positions = read_json(folder / "config.json")["max_position_embeddings"]
+        self._window = read_json(folder / "sentence_bert_config.json").get("max_seq_length") or positions
         self._dense = load_file(folder / "2_Dense/model.safetensors")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_truncation()
