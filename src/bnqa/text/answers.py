@@ -40,7 +40,10 @@ def exact_match(
 
 
 def f1(prediction: str, reference: str, language: str = "bn", drop_stop_words: bool = False) -> float:
-    predicted, expected = (answer_tokens(text, language, drop_stop_words) for text in (prediction, reference))
+    return token_f1(*(answer_tokens(text, language, drop_stop_words) for text in (prediction, reference)))
+
+
+def token_f1(predicted: list[str], expected: list[str]) -> float:
     if not predicted or not expected:
         return float(predicted == expected)
     shared = (Counter(predicted) & Counter(expected)).total()
@@ -96,7 +99,7 @@ class _Word(NamedTuple):
 def _word_pattern(language: str) -> regex.Pattern[str]:
     latin, other = r"[\p{Latin}\p{Inherited}\p{No}]", r"[\p{L}\p{M}\p{No}\u200c\u200d--\p{Latin}]"
     return regex.compile(
-        rf"""(?=[\p{{L}}\p{{No}}]){other}+(?:['’](?=\p{{L}}){other}+)*
+        rf"""(?=[\p{{L}}\p{{No}}]){other}+
            | (?:[A-Za-z]\.){{2,}} | \p{{Latin}}(?:{latin}+|\d|['’](?=\p{{Latin}}))*
            | ({numeral_pattern(language)})[\p{{No}}⁻]*(?:\p{{Latin}}[\p{{Latin}}\d]*)?""",
         regex.VERBOSE | regex.V1,

@@ -8,7 +8,7 @@ from bnqa.errors import BnqaError
 _VOWEL_SIGN = re.compile(
     r"[†‡ˆ‰][A-Za-z`_¯]|v[bcdfghjkmnpqtwxzA-Z`_‡]|[bcfghjkmpqwzA-Z`_]v|w[A-Z`_cfgjmpqv]|[A-Za-z][©¨ª«¯]"
 )
-_CODE_OR_ADDRESS = re.compile(r"[/=@\\]|\w[.(]\w|[a-z]{3}_[a-z]{3}|\d[A-Za-z]+\d")
+_CODE_OR_ADDRESS = re.compile(r"[/=@\\\[]|\w[.(]\w|^_|_[a-z]{3}|v\d|[A-Z]{2}v|\d[A-Za-z]+\d")
 _E_KAR = re.compile(r"[A-Za-z`]‡[A-Za-z`_]|†[A-Za-z`_]v")
 
 
@@ -18,7 +18,9 @@ def looks_like_bijoy(text: str) -> bool:
         return False
     tokens = [token for token in text.split() if len(token) > 2]
     telling = {token for token in tokens if _VOWEL_SIGN.search(token) and not _CODE_OR_ADDRESS.search(token)}
-    enough = len(telling) >= 2 or any(map(_E_KAR.search, telling))
+    if text.isascii() and (" = " in text or text.islower()):  # code; half of Bijoy's letters are capitals
+        return False
+    enough = len(telling) >= (3 if text.isascii() else 2) or any(map(_E_KAR.search, telling))
     return enough and sum(token in telling for token in tokens) >= 0.45 * len(tokens)
 
 

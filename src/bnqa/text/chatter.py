@@ -14,8 +14,9 @@ _NOTE = (
     "|দ্রষ্টব্য|বিঃ ?দ্রঃ|বি\\. ?দ্র\\.|নোট|টীকা|ব্যাখ্যা|উচ্চারণ|hinweis|anmerkung|erklärung"
 )
 _SIGN_OFF = (
-    "let me know|(?:i )?hope (?:this|that|it) helps|feel free to|would you like|if you (?:need|have|want|would)"
-    "|is there anything|আশা করি,? (?:এটি|এটা|এই অনুবাদ)[^।\\n]{0,30}(?:সাহায্য|সহায়ক|কাজে)"
+    "let me know|(?:i )?hope (?:this|that|it) helps|feel free to|would you like"
+    "|if you (?:need|have|want|would)|is there anything"
+    "|আশা করি,? (?:এটি|এটা|এই অনুবাদ)[^।\\n]{0,30}(?:সাহায্য|সহায়ক|কাজে)"
     "|আর(?:ও|ো)? (?:কিছু|কোনো)[^।\\n]{0,40}(?:জানান|জানাবেন|বলুন)|ich hoffe, (?:das|dies) hilft"
 )
 _REFUSAL = (
@@ -98,7 +99,7 @@ def _wrappings(language: str) -> tuple[_Rule, ...]:
     names, translating = _names(language), _translating(language)
     any_translating = "|".join(row.translation_word for row in languages.LANGUAGES.values())
     colon = r"[*_ ]*(?::|ঃ(?=\s))[*_]*"
-    early_colon = r"^[^\n]{0,100}:(?!\d)"
+    early_colon = r"^[^\n]{0,30}:(?!\d)"
     return (
         _rule(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|\A(?:(?!<think).)*</think>", "</?think"),
         _rule(r"```(?:[a-z]*\n)?", "```"),
@@ -108,9 +109,10 @@ def _wrappings(language: str) -> tuple[_Rule, ...]:
             rf"\A[^:\n।]{{0,100}}?(?:{translating})[^:\n।]{{0,300}}?{colon}",
             rf"(?:{any_translating})[^\n]*:|:.*(?:{any_translating})",
         ),
-        _rule(rf"\A(?:(?:{_ASSENT})\W+)?here(?:['’]s| is| you go| it is)[^:\n]{{0,60}}{colon}", early_colon),
+        _rule(rf"\A(?:(?:{_ASSENT})\W+)?here(?:['’]s| is| you go| it is)[^:\n]{{0,60}}{colon}", "here.*:"),
         _rule(
-            rf"\A[*#\s]*(?:in |auf )?(?:{names}|output|answer|assistant|target)\S{{0,3}}?(?: \(\w+\))?{colon}",
+            rf"\A[*#\s]*(?:in |auf )?(?:{names}|output|answer|assistant|target)"
+            rf"\S{{0,3}}?(?: \(\w+\))?{colon}",
             early_colon,
         ),
         _rule(
@@ -118,11 +120,15 @@ def _wrappings(language: str) -> tuple[_Rule, ...]:
             rf"{any_translating}|\n",
         ),
         _rule(
-            rf"\A(?:(?:{_ASSENT})\W+)?(?:here(?:['’]s| is)|the) [a-z ]{{0,20}}translation(?: (?:in|into|to) \w+)?(?: is\b|[.!])",
+            rf"\A(?:(?:{_ASSENT})\W+)?(?:here(?:['’]s| is)|the) [a-z ]{{0,20}}translation"
+            r"(?: (?:in|into|to) \w+)?(?: is\b|[.!])",
             any_translating,
         ),
         _rule(r"\A(?:sure|certainly|of course)[,.!]+(?=\s+\S)", "sure|certainly|course"),
-        _rule(rf"(?<=[\s।.?!])[(\[*_]*(?:{_NOTE}){colon}.*", rf":(?!\d)|{_NOTE}"),
+        _rule(
+            rf"(?<=[\s।.?!])[(\[*_]*(?:{_NOTE}){colon}.*",
+            rf"{_NOTE}|\b(?:comment|remark|footnote|interpretation|description|meaning|ps)\W*:",
+        ),
         _rule(
             rf"(?<=\s)[(\[*_]+[^()\n]{{0,60}}(?:{translating})[^()\n]*[)\]*_]+\W*\Z",
             rf"{any_translating}|[(\[]",

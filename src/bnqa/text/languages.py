@@ -36,6 +36,10 @@ class Language:
     closing_abbreviations: frozenset[str] = frozenset()  # may end one
     before_number_abbreviations: frozenset[str] = frozenset()  # ordinary words unless a number follows
     dangling_words: frozenset[str] = frozenset()  # cannot end a sentence
+    light_words: frozenset[str] = frozenset()  # leave little trace in a translation
+    negation: str = ""  # this and the next two are patterns
+    copula: str = ""
+    predicate_ending: str = ""  # how the last word of a verb-final sentence ends
     number_words: NumberWords = field(default_factory=NumberWords)
     relative_length: float = 1.0  # characters for each one of English
     foreign_letters: str = ""  # in its script, but only for other languages
@@ -65,6 +69,8 @@ _TABLE = (
         date_endings=_set("লা রা ঠা ই শে"),
         abbreviations=_set(bangla.ABBREVIATIONS),
         dangling_words=_set(bangla.DANGLING_WORDS),
+        negation=bangla.NEGATION,
+        predicate_ending=bangla.PREDICATE_ENDING,
         number_words=bangla.NUMBER_WORDS,
         foreign_letters="ৰৱ",
         own_name="বাংলা",
@@ -87,6 +93,9 @@ _TABLE = (
         closing_abbreviations=_set(english.CLOSING_ABBREVIATIONS),
         before_number_abbreviations=_set(english.BEFORE_NUMBER_ABBREVIATIONS),
         dangling_words=_set(english.DANGLING_WORDS),
+        light_words=_set(english.LIGHT_WORDS),
+        negation=english.NEGATION,
+        copula=english.COPULA,
         number_words=english.NUMBER_WORDS,
         own_name="english",
         translation_word="translat",
@@ -108,6 +117,7 @@ _TABLE = (
         abbreviations=_set(german.ABBREVIATIONS),
         closing_abbreviations=_set(german.CLOSING_ABBREVIATIONS),
         dangling_words=_set(german.DANGLING_WORDS),
+        negation=german.NEGATION,
         number_words=german.NUMBER_WORDS,
         relative_length=1.18,
         own_name="deutsch",
@@ -167,7 +177,7 @@ _TABLE = (
         case_endings=_set("નો ની નું ના ને માં થી"),
         abbreviations=_set("ડૉ ડો પ્રો શ્રી એમ એસ એન એલ આર"),
         number_words=NumberWords(scales=valued("હજાર=1e3 લાખ=1e5 મિલિયન=1e6 કરોડ=1e7 અબજ/બિલિયન=1e9")),
-        relative_length=0.95,
+        relative_length=0.92,
         own_name="ગુજરાતી",
         translation_word="અનુવાદ",
     ),
@@ -184,7 +194,7 @@ _TABLE = (
         question_words=_set("என்ன யார் எப்போது எங்கே ஏன் எப்படி எத்தனை எந்த"),
         abbreviations=_set("திரு எம் எஸ் என் எல் ஆர்"),
         number_words=NumberWords(scales=valued("ஆயிரம்=1e3 லட்சம்/இலட்சம்=1e5 மில்லியன்=1e6 கோடி=1e7 பில்லியன்=1e9")),
-        relative_length=1.15,
+        relative_length=1.08,
         own_name="தமிழ்",
         translation_word="மொழிபெயர்ப்பு",
     ),
@@ -204,6 +214,7 @@ _TABLE = (
         number_words=NumberWords(
             scales=valued("వేల/వేలు=1e3 లక్ష/లక్షల=1e5 మిలియన్/మిలియన్ల=1e6 కోటి/కోట్ల=1e7 బిలియన్/బిలియన్ల=1e9")
         ),
+        relative_length=0.9,
         own_name="తెలుగు",
         translation_word="అనువాదం",
     ),

@@ -1,10 +1,11 @@
 """The numbers that a text mentions, in digits or words, as values that compare across languages."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Literal, NamedTuple
 
 import regex
@@ -41,13 +42,13 @@ class _Token(NamedTuple):
 def numbers(text: str, language: str = "bn") -> list[Number]:
     """Every number in a normalized text, in order."""
     known = _tokens_by_chunk(language)
-    chunks = [known[chunk] for chunk in text.split()]
-    if _IDLE.issuperset(chunks):
+    chunks = list(map(known.__getitem__, text.split()))
+    if known.numeric.isdisjoint(text.split()):
         return []
-    tokens = [token for chunk in chunks for token in chunk]
+    tokens = list(chain.from_iterable(chunks))
     spans: list[tuple[int, int, Number]] = []
     for at, token in enumerate(tokens):
-        if token.kind not in ("other", "link", "range") and (not spans or at >= spans[-1][1]):
+        if token.kind not in _NO_NUMBER and (not spans or at >= spans[-1][1]):
             spans.append((at, *_read(tokens, at)))
     for (_, end, first), (start, last, second) in pairwise(spans):
         if start - end <= 1:
@@ -74,13 +75,14 @@ def _read(tokens: list[_Token], start: int) -> tuple[int, Number]:
     following = [token.text for token in tokens[start + 1 : start + 3]]
     if first.kind == "loose":
         return start + 1, Number(first.value, "loose", {first.value})
-    if first.kind == "numeral" and first.value != first.value:
+    if first.kind == "numeral" and math.isnan(first.value):
         return start + 1, _composite(first.text)
     end, parts = _sum_of_parts(tokens, start)
     value = round(sum(parts), 6)
     kinds = [token.kind for token in tokens[start:end]]
     number = Number(value, "digits" if "numeral" in kinds else "words", {value}, parts if parts[1:] else [])
-    if set(kinds) <= {"scale", "adder"}:  # "hundreds of", হাজার হাজার
+    doubled = any(token.text == first.text for token in (*tokens[start - 1 : start], *tokens[end : end + 1]))
+    if kinds == ["adder"] or (kinds == ["scale"] and doubled):  # হাজার হাজার is "thousands of"
         number.form = "loose"
     if kinds == ["numeral"]:
         number.readings |= _other_readings(first, following)
@@ -120,7 +122,7 @@ def _sum_of_parts(tokens: list[_Token], at: int) -> tuple[int, list[float]]:
 
 def _continues(previous: _Token | None, token: _Token) -> bool:
     if previous is None or previous.kind == "adder":
-        return token.value == token.value
+        return not math.isnan(token.value)
     if previous.kind == "scale" or (previous.kind == "cardinal" and previous.value % 100 == 0):
         return 0 < token.value < previous.value
     is_tens = previous.kind == "cardinal" and previous.value >= 20 and previous.value % 10 == 0
@@ -169,9 +171,18 @@ def _read_together(first: Number, between: list[_Token], second: Number, tokens:
         first.readings.add(round(first.value * tokens[-1].value, 6))
     if (is_range or not between) and first.value > 1000 and second.value < 100:  # 1995-96
         second.readings.add(first.value // 100 * 100 + second.value)
+    if not between and first.value <= 12 and 10 <= second.value < 60:  # six-thirty
+        _share(_time(int(first.value), int(second.value)), first, second)
+    if first.value in (0.25, 0.5) and [token.text for token in between] in (["past"], ["to"]):
+        minutes = round(60 * (second.value + (first.value if between[0].text == "past" else -first.value)))
+        _share(_time(*divmod(minutes, 60)), first, second)
     if not between and first.form == second.form == "words" and 10 < first.value <= 20 and second.value < 100:
-        for half in (first, second):  # nineteen ninety
-            half.readings.add(first.value * 100 + second.value)
+        _share(first.value * 100 + second.value, first, second)  # nineteen ninety
+
+
+def _share(reading: Reading, first: Number, second: Number) -> None:
+    first.readings.add(reading)
+    second.readings.add(reading)
 
 
 def _read_spaced_groups(spaced: str, found: list[Number]) -> None:
@@ -183,20 +194,25 @@ def _read_spaced_groups(spaced: str, found: list[Number]) -> None:
 
 
 _OTHER = _Token("other", 0, "")
-_IDLE: set[tuple[_Token, ...]] = {(), (_OTHER,)}
+_NO_NUMBER = ("other", "link", "range")
 
 
 class _TokensByChunk(dict[str, tuple[_Token, ...]]):
     def __init__(self, language: str) -> None:
         self.language = language
+        self.numeric: set[str] = set()
         word = r"[\p{L}\p{M}\u200c\u200d]+(?:['’][\p{L}\p{M}]+)?"
-        self.pattern = regex.compile(rf"({numeral_pattern(language)})|({word})|(?<=\d)[-–](?=\d)|[^-'’]")
+        self.pattern = regex.compile(
+            rf"[kc]?m[23](?!\d)|({numeral_pattern(language)})|({word})|(?<=\d)[-–](?=\d)|[^-'’]"
+        )
 
     def __missing__(self, chunk: str) -> tuple[_Token, ...]:
         if len(self) >= 1 << 18:
             self.clear()
         tokens = [self._token(match) for match in self.pattern.finditer(chunk)]
         self[chunk] = (_OTHER,) if set(tokens) == {_OTHER} else tuple(tokens)
+        if any(token.kind not in _NO_NUMBER for token in tokens):
+            self.numeric.add(chunk)
         return self[chunk]
 
     def _token(self, match: regex.Match[str]) -> _Token:
@@ -216,7 +232,7 @@ def _tokens_by_chunk(language: str) -> _TokensByChunk:
     return _TokensByChunk(language)
 
 
-_SUFFIXES = {*_SHORT_SCALES, "pm", "p", "s", "er", "utc", "gmt", "hours"}
+_SUFFIXES = {*_SHORT_SCALES, "pm", "p", "s", "er", "utc", "gmt", "hours", "past"}
 
 
 def _word_token(word: str, language: str) -> _Token:

@@ -19,7 +19,8 @@ def plain_numeral(numeral: str, language: str) -> str:
     """A numeral in ASCII, with a decimal point and no grouping."""
     point, comma = _marks(language)
     digits = re.sub(rf"(?<=\d){re.escape(comma)}(?=(?:\d\d{re.escape(comma)})*\d{{3}}(?!\d))", "", numeral)
-    return ascii_digits(digits).replace(point, ".").replace("−", "-")
+    plain = ascii_digits(digits).replace(point, ".").replace("−", "-")
+    return plain.removeprefix("0") if len(plain) == 2 else plain  # the day in ০৬ মার্চ
 
 
 def _marks(language: str) -> tuple[str, str]:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 
+from bnqa.models.translators import UNFINISHED
 from bnqa.text.chatter import has_chatter
-from bnqa.text.numbers import Number, numbers, unmatched
+from bnqa.translation.amounts import changed_number
 from bnqa.translation.completeness import dropped_content, loops
 from bnqa.translation.pair import Pair
 from bnqa.translation.scripts import mixed_script_word, untranslated, wrong_script
@@ -31,36 +32,8 @@ def flags(source: str, translation: str, language: str = "bn") -> list[str]:
     return [name for name, fails in _CHECKS.items() if fails(pair)]
 
 
-def _changed_number(pair: Pair) -> bool:
-    given = numbers(pair.source, pair.source_language.code)
-    written = numbers(pair.translation, pair.language.code)
-    lost, gained = _definite(unmatched(given, written)), _definite(unmatched(written, given))
-    if lost and gained:
-        return True
-    # A number word is often rephrased ("the two men", উভয়), so alone only a numeral's coming or going counts.
-    reads_words = bool(pair.language.number_words.cardinals)
-    reads_source_words = pair.knows_source and bool(pair.source_language.number_words.cardinals)
-    return any(_stands_alone(number, reads_words) for number in lost) or any(
-        _stands_alone(number, reads_source_words) for number in gained
-    )
-
-
-def _definite(found: list[Number]) -> list[Number]:
-    """Without the words that need not be numbers, among them "one", which is also an article."""
-    return [
-        number
-        for number in found
-        if number.form == "digits" or (number.form == "words" and number.value != 1)
-    ]
-
-
-def _stands_alone(number: Number, other_side_words_known: bool) -> bool:
-    if number.form != "digits":
-        return False
-    # Where we cannot read number words, a small or round number may be there in words.
-    return other_side_words_known or (
-        number.value is not None and number.value > 100 and number.value % 100 != 0
-    )
+def _hit_length_limit(pair: Pair) -> bool:
+    return UNFINISHED in pair.translation and UNFINISHED not in pair.source
 
 
 def _placeholder(pair: Pair) -> bool:
@@ -74,8 +47,8 @@ _CHECKS: dict[str, Callable[[Pair], bool]] = {
     "wrong_script": wrong_script,
     "mixed_script_word": mixed_script_word,
     "loop": loops,
-    "dropped_content": dropped_content,
-    "changed_number": _changed_number,
+    "dropped_content": lambda pair: dropped_content(pair) or _hit_length_limit(pair),
+    "changed_number": changed_number,
     "placeholder": _placeholder,
     "chatter": lambda pair: has_chatter(pair.translation, pair.source, pair.language.code),
 }

@@ -2,76 +2,125 @@
 
 import math
 import re
+from functools import lru_cache
+from itertools import pairwise
 
 from bnqa.text.sentences import sentences
 from bnqa.translation.pair import Pair
 
-_FINISHED = re.compile(r"[.!?।॥|…。？！][\s\"'”’“»)\]]*\Z")
 _INNER_STOP = re.compile(r"[.!?।][\"'”’]?\s")
-_STUTTER = re.compile(r"([^\d\s]{1,12}?)\1{3,}")
-_LONGEST_PHRASE = 60
+_STUTTER = re.compile(r"(\D{1,12}?)\1{3,}")
+_PUNCTUATION_RUN = re.compile(r"([.,!?।-] ?)\1{7}")
 
-
-def shortfall(pair: Pair) -> float:
-    """How much shorter the translation is than expected. Its spread grows with the root of the length."""
-    expected = len(pair.source) * pair.language.relative_length / pair.source_language.relative_length
-    return (expected - len(pair.translation)) / math.sqrt(expected + 1)
+# How far a translation may fall short of its expected length, by what else suggests a loss. Of good
+# machine translations of FLORES, one in ten falls short by 1.5 and one in a hundred by 2.6.
+_WITH_NO_OTHER_SIGN = 3.3
+_WITH_A_WEAK_SIGN = 1.4
+_WITH_A_STRONG_SIGN = 0.5
 
 
 def dropped_content(pair: Pair) -> bool:
-    """Too short by itself, or somewhat short with another sign of loss."""
-    missing = shortfall(pair)
+    """Far too short, or rather short with another sign of loss."""
     if len(pair.source_words) < 2:
         return False
-    if missing > 3.6:
+    is_sentence = _is_finished(pair.source) and len(pair.source_words) > 2 and not pair.source[0].islower()
+    dangles = pair.translation_words[-1] in pair.language.dangling_words
+    breaks_off = is_sentence and not _is_finished(pair.translation)
+    if breaks_off and (dangles or pair.translation[-1] in ",-্" or _lost_verb(pair)):
         return True
-    if _FINISHED.search(pair.source):
-        dangles = pair.translation_words[-1].lower() in pair.language.dangling_words
-        if not _FINISHED.search(pair.translation):
-            if missing > 0.5 or dangles or pair.translation[-1] in ",-্":
-                return True
-        elif dangles and missing > 0.5:
-            return True
-    if missing > 1.5 and _INNER_STOP.search(pair.source):
-        return len(sentences(pair.translation, pair.language.code)) < len(
-            sentences(pair.source, pair.source_language.code)
-        )
-    return False
+    missing = _shortfall(pair)
+    if missing <= _WITH_A_STRONG_SIGN:
+        return False
+    if missing > _WITH_NO_OTHER_SIGN or breaks_off or (is_sentence and dangles) or _lost_question(pair):
+        return True
+    if is_sentence and _lost_verb(pair) and (missing > _WITH_A_WEAK_SIGN or _ends_its_only_clause(pair)):
+        return True
+    return missing > _WITH_A_WEAK_SIGN and (_lost_sentence(pair) or _lost_negation(pair))
 
 
 def loops(pair: Pair) -> bool:
     """A letter, word or phrase repeats more than anything in the source does."""
     written = pair.translation_words
-    if _stutters(pair.translation) and not _STUTTER.search(pair.source):
+    if any(map(_stutters, written)) and not any(map(_stutters, pair.source_words)):
         return True
-    distinct = len(set(written))
-    if distinct == len(written):
+    if _PUNCTUATION_RUN.search(pair.translation) and not _PUNCTUATION_RUN.search(pair.source):
+        return True
+    # Doubling one word is grammar in Bangla (ধীরে ধীরে), unless it is a whole sentence.
+    allowed = 0 if len(written) == 2 and _INNER_STOP.search(pair.translation) else 1
+    if allowed and len(set(pairwise(written))) == len(written) - 1:
         return False
+    distinct, repeated = len(set(written)), _repeated_words(written)
     given = [word.lower() for word in pair.source_words]
-    if len(written) >= 12 and distinct / len(written) < 0.5 * len(set(given)) / max(1, len(given)):
+    if len(written) >= 12 and 2 * distinct * len(given) < len(set(given)) * len(written):
         return True
-    repeated = _repeated_words(written)
-    # Doubling a word or two is grammar in Bangla: ধীরে ধীরে, এক এক করে.
-    return repeated >= 2 and repeated > 2 * _repeated_words(given)
+    return repeated > allowed and repeated > 2 * _repeated_words(given)
 
 
-def _stutters(text: str) -> bool:
-    return any(len(match[0]) >= 6 for match in _STUTTER.finditer(text))
+def _is_finished(text: str) -> bool:
+    return text.rstrip(" \"'”’“»)]")[-1:] in tuple(".!?।॥|…。？！")
+
+
+def _shortfall(pair: Pair) -> float:
+    """Missing characters, over the root of the expected length, which is how their spread grows."""
+    origin = pair.source_language
+    length = float(len(pair.source))
+    if origin.light_words:
+        length = 1.08 * length - 3 * sum(map(origin.light_words.__contains__, pair.source_words))
+    if len(pair.source) < 80 and any(map(str.isdigit, pair.translation)):  # "nineteen ninety" is ১৯৯০
+        spelt = origin.number_words.cardinals.keys() | origin.number_words.scales.keys()
+        length -= sum(len(word) for word in pair.source_words if word.lower() in spelt)
+    expected = max(1.0, length * pair.language.relative_length / origin.relative_length)
+    return (expected - len(pair.translation)) / math.sqrt(expected)
+
+
+def _lost_sentence(pair: Pair) -> bool:
+    given = sentences(pair.source, pair.source_language.code)
+    return len(given) > 1 and len(sentences(pair.translation, pair.language.code)) < len(given)
+
+
+def _lost_verb(pair: Pair) -> bool:
+    """A verb-final language's sentence ends in something else, and not because it leaves out "is"."""
+    ending, copulas = pair.language.predicate_ending, pair.source_language.copula
+    if not ending or not copulas or re.search(copulas, pair.source):
+        return False
+    return not re.search(ending, pair.translation_words[-1])
+
+
+def _ends_its_only_clause(pair: Pair) -> bool:
+    """Whether no earlier word could be the verb either."""
+    return not any(re.search(pair.language.predicate_ending, word) for word in pair.translation_words)
+
+
+def _lost_negation(pair: Pair) -> bool:
+    theirs, ours = pair.source_language.negation, pair.language.negation
+    return bool(theirs and ours and re.search(theirs, pair.source) and not re.search(ours, pair.translation))
+
+
+def _lost_question(pair: Pair) -> bool:
+    asks = pair.source.endswith("?") and pair.source_words[0].lower() in pair.source_language.question_words
+    if not asks or "?" in pair.translation:
+        return False
+    return pair.language.question_words.isdisjoint(word.lower() for word in pair.translation_words)
+
+
+@lru_cache(maxsize=1 << 16)
+def _stutters(word: str) -> bool:
+    return any(len(match[0]) >= 6 for match in _STUTTER.finditer(word))
 
 
 def _repeated_words(found: list[str]) -> int:
     """The most words in a row that repeat the phrase just before them."""
     most = 0
-    last_seen: dict[str, int] = {}
+    places: dict[str, list[int]] = {}
     for at, word in enumerate(found):
-        period = at - last_seen.get(word, at)
-        last_seen[word] = at
-        if period:
+        if most >= len(found) - at:
+            break
+        earlier = places.setdefault(word, [])
+        for period in (at - place for place in earlier[-4:]):
             end = at
             while end < len(found) and found[end] == found[end - period]:
                 end += 1
             if end - at >= period:
                 most = max(most, end - at)
-            if end == len(found) and most:
-                break
+        earlier.append(at)
     return most

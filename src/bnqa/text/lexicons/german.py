@@ -18,6 +18,7 @@ ABBREVIATIONS = "dr prof hr fr st bzw ca vgl ggf evtl sog inkl bspw geb gest mio
 CLOSING_ABBREVIATIONS = "usw chr jh jhd str"
 
 DANGLING_WORDS = "und oder aber dass weil des eines einem im zum zur vom beim"
+NEGATION = "(?i)nicht|nie|kein|ohne|weder|un"
 
 _UNITS = counted("ein zwei drei vier fünf sechs sieben acht neun", range(1, 10))
 _TEENS = counted(
@@ -45,11 +46,12 @@ NUMBER_WORDS = NumberWords(
     | {f"{word}ste": value for word, value in _FROM_TWENTY.items()}
     | valued("erste=1 dritte=3 siebte=7 achte=8"),
     scales=valued(
-        "hundert=100 tausend=1e3 million/millionen/mio=1e6 milliarde/milliarden/mrd=1e9 billion=1e12 dutzend=12"
+        """hundert=100 tausend=1e3 million/millionen/mio=1e6 milliarde/milliarden/mrd=1e9
+        billion=1e12 dutzend=12"""
     ),
     loose=valued(
-        """viertel=0.25 halb/hälfte=0.5 beide/doppelt/paar/zweit=2 drittel=3 jahrzehnt=10 mittag/mitternacht=12
-        jahrhundert=100 jahrtausend=1e3"""
+        """viertel=0.25 halb/hälfte=0.5 beide/doppelt/paar/zweit=2 drittel=3 jahrzehnt=10
+        mittag/mitternacht=12 jahrhundert=100 jahrtausend=1e3"""
     ),
     endings=frozenset(
         f"{suffix}{ending}"
