@@ -2,7 +2,9 @@ import json
 import shutil
 import subprocess
 import sys
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
 
 import numpy as np
 import pytest
@@ -77,12 +79,12 @@ def test_bleurt_scores_are_the_librarys_with_the_reference_first(models):
     assert scores(models, "bleurt") != pytest.approx(library(TRANSLATIONS, REFERENCES), abs=0.01)
 
 
-@pytest.mark.parametrize("precision", ["float16", "bfloat16", "int8"])
+@pytest.mark.parametrize("precision", ["float16", "bfloat16"])
 @pytest.mark.parametrize("kind", ["comet", "cometkiwi", "bleurt"])
 def test_reduced_precision_is_close_and_cached_apart(models, kind, precision):
     full, reduced = scores(models, kind), scores(models, kind, precision=precision)
     assert reduced != full
-    assert np.corrcoef(full, reduced)[0, 1] > 0.95
+    assert np.corrcoef(full, reduced)[0, 1] > 0.99
 
 
 @pytest.mark.parametrize("kind", ["comet", "cometkiwi", "bleurt"])
@@ -139,9 +141,11 @@ def test_a_checkpoint_with_weights_missing_or_cut_short_is_refused(models, tmp_p
         comet_scores(str(copy), SOURCES, TRANSLATIONS)
 
 
-def test_the_wrong_kind_of_model_is_explained(models):
+def test_the_wrong_kind_of_model_or_precision_is_explained(models):
     with pytest.raises(BnqaError, match="needs references"):
         comet_scores(models["comet"], SOURCES, TRANSLATIONS)
+    with pytest.raises(BnqaError, match="not reliable in int8"):
+        scores(models, "cometkiwi", precision="int8")
     with pytest.raises(BnqaError, match="not a COMET model"):
         comet_scores(models["bleurt"], SOURCES, TRANSLATIONS)
     with pytest.raises(BnqaError, match="not a BLEURT model"):
@@ -160,3 +164,46 @@ def test_the_command_reports_each_learned_metric_out_of_100(models, bnqa):
         assert report["signatures"][kind].startswith(f"model:{kind}|revision:")
     assert [pair["metric"] for pair in report["pairs"]] == list(models)
     assert {row["metric"] for row in report["differences"]} == {"comet"}
+
+
+class GatedHub(BaseHTTPRequestHandler):
+    """As Hugging Face does, it lists a gated model's files and then refuses them."""
+
+    def do_GET(self):
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(
+            json.dumps({"id": "a/b", "sha": "0" * 40, "siblings": [{"rfilename": "c"}]}).encode()
+        )
+
+    def do_HEAD(self):
+        self.send_response(401)
+        self.send_header("X-Error-Code", "GatedRepo")
+        self.end_headers()
+
+
+@pytest.mark.slow
+def test_a_gated_model_says_what_to_accept_and_set(tmp_path, empty_cache):
+    (tmp_path / "a").write_text("নদী\n", encoding="utf-8")
+    command = [
+        Path(sys.executable).with_name("bnqa"),
+        "compare",
+        "--metrics",
+        "cometkiwi_xl",
+        "--out",
+        "C.json",
+    ]
+    command += ["--source", "a", "--reference", "a", "--system", "a=a"]
+    with HTTPServer(("127.0.0.1", 0), GatedHub) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        environment = {
+            "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
+            "HF_HOME": str(tmp_path),
+            "BNQA_CACHE": str(empty_cache),
+        }
+        done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        server.shutdown()
+    assert done.returncode == 1
+    assert "Accept its terms at https://huggingface.co/Unbabel/wmt23-cometkiwi-da-xl" in done.stderr
+    assert "HF_TOKEN" in done.stderr
+    assert "Traceback" not in done.stderr

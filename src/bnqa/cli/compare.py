@@ -10,8 +10,7 @@ from bnqa.files import write_json
 from bnqa.formats.parallel import read_parallel
 from bnqa.formats.plain import read_lines
 from bnqa.formats.typeset import markdown
-from bnqa.params.base import Precision
-from bnqa.params.comparison import Layout, ParallelSet, Scoring
+from bnqa.params.comparison import Layout, MetricPrecision, ParallelSet, Scoring
 from bnqa.params.load import checked
 from bnqa.progress import note
 from bnqa.text.bijoy import refuse_bijoy
@@ -51,7 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="METRIC=MODEL",
         help="a hub id or folder in place of a metric's own model",
     )
-    add("--precision", choices=get_args(Precision), help="of the learned metrics (default: auto)")
+    add("--precision", choices=get_args(MetricPrecision), help="of the learned metrics (default: auto)")
     add("--test", choices=["bootstrap", "t-test"], help="which names the better system (default: bootstrap)")
     add("--alpha", type=float, help="the level of significance (default: 0.05)")
     add("--resamples", type=int, help="for the bootstrap (default: 1000)")

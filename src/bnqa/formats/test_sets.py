@@ -151,7 +151,7 @@ def _unpacked(path: Path, patterns: Sequence[str]) -> Iterator[Path]:
 def _extract(path: Path, folder: str, wanted: Callable[[str], bool]) -> None:
     if path.suffix.lower() == ".zip":
         with zipfile.ZipFile(path) as zipped:
-            zipped.extractall(folder, filter(wanted, zipped.namelist()))
+            zipped.extractall(folder, [name for name in zipped.namelist() if wanted(name)])
     else:
         with tarfile.open(path) as tar:
             tar.extractall(folder, (member for member in tar if wanted(member.name)), filter="data")

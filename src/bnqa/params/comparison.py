@@ -4,11 +4,12 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from bnqa.params.base import Name, Precision, Section
+from bnqa.params.base import Name, Section
 from bnqa.params.translator import SystemSpec
 
 LearnedMetric = Literal["comet", "cometkiwi", "cometkiwi_xl", "bleurt"]
 MetricName = Literal["bleu", "chrf", LearnedMetric]
+MetricPrecision = Literal["auto", "float32", "bfloat16", "float16"]
 Layout = Literal["banglanmt", "flores", "in22-gen", "in22-conv", "ntrex"]
 
 
@@ -22,9 +23,9 @@ class ParallelSet(Section):
     reference: str | None = None
     split: Literal["dev", "devtest"] = "dev"
     """For flores."""
-    skip: int = Field(0, ge=0)
+    skip: int = Field(default=0, ge=0)
     """Leave out this many segments at the start."""
-    limit: int | None = Field(None, ge=1)
+    limit: int | None = Field(default=None, ge=1)
     """Then take at most this many."""
 
     @model_validator(mode="after")
@@ -37,18 +38,18 @@ class ParallelSet(Section):
 
 
 class Scoring(Section):
-    metrics: list[MetricName] = Field(["bleu", "chrf"], min_length=1)
+    metrics: list[MetricName] = Field(default=["bleu", "chrf"], min_length=1)
     """Any of bleu, chrf (chrF++), comet, cometkiwi, cometkiwi_xl and bleurt."""
     models: dict[LearnedMetric, str] = {}
     """A hub id or folder in place of a metric's own model, as METRIC: MODEL."""
-    precision: Precision = "auto"
+    precision: MetricPrecision = "auto"
     """For the learned metrics. auto is float32 on a CPU and float16 on CUDA."""
     test: Literal["bootstrap", "t-test"] = "bootstrap"
     """The test that names the better system: bootstrap or t-test. Both are reported."""
-    alpha: float = Field(0.05, gt=0, lt=1)
+    alpha: float = Field(default=0.05, gt=0, lt=1)
     """The level of significance, after Holm's correction for the number of pairs."""
-    resamples: int = Field(1000, ge=100, le=1_000_000)
-    examples: int = Field(10, ge=0)
+    resamples: int = Field(default=1000, ge=100, le=1_000_000)
+    examples: int = Field(default=10, ge=0)
     """For each pair of systems, list this many of the segments where they differ most."""
 
 

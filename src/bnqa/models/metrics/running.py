@@ -2,7 +2,6 @@
 
 import math
 import re
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
@@ -31,10 +30,11 @@ class Network(Protocol):
 
 
 def model_signature(model: str, precision: str) -> dict[str, str]:
+    if precision == "int8":  # With PyTorch's int8 layers, XLM-R's scores kept a Pearson of only 0.2.
+        raise BnqaError(f"{model} is not reliable in int8. Set the precision to auto, or to bfloat16.")
     return {
         "model": Path(model.partition("@")[0]).name,
         "revision": hub.revision(model)[:12],
-        # Full precision on a CPU, since drift in int8 is unknown for the published weights.
         "precision": hardware.resolve_precision(precision, on_cpu="float32"),
     }
 
@@ -80,19 +80,10 @@ def in_batches(lengths: Mapping[Item, int], forward: Callable[[list[Item]], Any]
 
 
 def make_ready(network: Any, encoder: Any, head: Any, precision: str) -> None:
-    """Move a network to the device. Only its encoder loses precision: in the head, that would round scores."""
+    """Move a network to the device. Only its encoder loses precision, so that scores are not rounded."""
     import torch
 
-    if precision != "int8":
-        encoder.to(getattr(torch, precision))
-    elif hardware.has_cuda():
-        raise BnqaError("The learned metrics run in int8 only on a CPU. Set the precision to auto.")
-    else:
-        from torch.ao import quantization
-
-        layers = {torch.nn.Linear: quantization.per_channel_dynamic_qconfig}
-        with warnings.catch_warnings(action="ignore"):  # Notices of deprecation, of no use to our users.
-            quantization.quantize_dynamic(encoder, layers, inplace=True)
+    encoder.to(getattr(torch, precision))
     head.register_forward_pre_hook(lambda _, inputs: inputs[0].float())
     network.eval().to(hardware.device())
 
