@@ -29,7 +29,8 @@ def changed_number(pair: Pair) -> bool:
         return False
     given = numbers(pair.source, pair.source_language.code)
     lost, gained = _definite(unmatched(given, written)), _definite(unmatched(written, given))
-    if lost and gained:
+    if gained:  # now "one" counts too
+        lost = [number for number in unmatched(given, written) if number.form != "loose"]
         lost, gained = _without_conversions(lost, gained, pair)
     if lost and (gained or _has_surplus(written, given)):
         return True

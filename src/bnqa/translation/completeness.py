@@ -28,10 +28,13 @@ def dropped_content(pair: Pair) -> bool:
     breaks_off = is_sentence and not _is_finished(pair.translation)
     if breaks_off and (dangles or pair.translation[-1] in ",-্" or _lost_verb(pair)):
         return True
-    missing = _shortfall(pair)
+    expected = _expected_length(pair)
+    missing = (expected - len(pair.translation)) / math.sqrt(expected)  # its spread grows with this root
     if missing <= _WITH_A_STRONG_SIGN:
         return False
     if missing > _WITH_NO_OTHER_SIGN or breaks_off or (is_sentence and dangles) or _lost_question(pair):
+        return True
+    if is_sentence and missing > _WITH_A_WEAK_SIGN and 2 * len(pair.translation) < expected:
         return True
     if is_sentence and _lost_verb(pair) and (missing > _WITH_A_WEAK_SIGN or _ends_its_only_clause(pair)):
         return True
@@ -60,8 +63,7 @@ def _is_finished(text: str) -> bool:
     return text.rstrip(" \"'”’“»)]")[-1:] in tuple(".!?।॥|…。？！")
 
 
-def _shortfall(pair: Pair) -> float:
-    """Missing characters, over the root of the expected length, which is how their spread grows."""
+def _expected_length(pair: Pair) -> float:
     origin = pair.source_language
     length = float(len(pair.source))
     if origin.light_words:
@@ -69,8 +71,7 @@ def _shortfall(pair: Pair) -> float:
     if len(pair.source) < 80 and any(map(str.isdigit, pair.translation)):  # "nineteen ninety" is ১৯৯০
         spelt = origin.number_words.cardinals.keys() | origin.number_words.scales.keys()
         length -= sum(len(word) for word in pair.source_words if word.lower() in spelt)
-    expected = max(1.0, length * pair.language.relative_length / origin.relative_length)
-    return (expected - len(pair.translation)) / math.sqrt(expected)
+    return max(1.0, length * pair.language.relative_length / origin.relative_length)
 
 
 def _lost_sentence(pair: Pair) -> bool:
