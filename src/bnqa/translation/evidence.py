@@ -3,8 +3,10 @@
 import regex
 from rapidfuzz import fuzz, process
 
+from bnqa.text.words import bases, fold
+
 _WORD = regex.compile(r"[\p{L}\p{N}\p{Sc}](?:\S*[\p{L}\p{M}\p{N}%])?")
-_LEAST_LIKENESS = 75
+_LEAST_LIKENESS = 70
 
 
 def closest_words(evidence: str, answer: str) -> tuple[int, int] | None:
@@ -17,11 +19,31 @@ def closest_words(evidence: str, answer: str) -> tuple[int, int] | None:
         for length in range(max(1, len(wanted) - slack), len(wanted) + slack + 1)
         for first in range(len(found) - length + 1)
     ]
-    best = process.extractOne(
-        " ".join(wanted),
-        [evidence[start:end] for start, end in runs],
-        scorer=fuzz.ratio,
-        processor=str.casefold,
-        score_cutoff=_LEAST_LIKENESS,
-    )
-    return runs[best[2]] if best else None
+    best = _closest(" ".join(wanted), [evidence[start:end] for start, end in runs])
+    return None if best is None else runs[best]
+
+
+def respelt(answer: str, evidence: str, language: str) -> str | None:
+    """The answer in its evidence's spelling, word for word. None if any word has no near twin there.
+
+    The answer keeps its own case endings, since those of the evidence belong to that sentence.
+    """
+    span = closest_words(evidence, answer)
+    ours, theirs = _WORD.findall(answer), _WORD.findall(evidence[slice(*span)]) if span else []
+    if not theirs or len(ours) != len(theirs):
+        return None
+    spellings = []
+    for word, twin in zip(ours, theirs, strict=True):
+        forms = sorted(bases(twin, language))
+        if bases(fold(word), language) & bases(fold(twin), language):
+            spellings.append(word)
+        elif (best := _closest(word, forms)) is None or any(map(str.isdigit, word + twin)):
+            return None
+        else:
+            spellings.append(forms[best])
+    return _WORD.sub(lambda _: spellings.pop(0), answer)
+
+
+def _closest(text: str, choices: list[str]) -> int | None:
+    best = process.extractOne(text, choices, scorer=fuzz.ratio, processor=fold, score_cutoff=_LEAST_LIKENESS)
+    return best[2] if best else None

@@ -9,9 +9,10 @@ from bnqa.params.conversations import Estimate, Repair
 from bnqa.params.translator import SystemSpec
 from bnqa.text.answers import find_answer
 from bnqa.text.normalize import tidy
-from bnqa.translation.evidence import closest_words
+from bnqa.translation.evidence import respelt
 from bnqa.translation.quality import Assessment, assess
 
+_EVIDENCE_BONUS = 0.15  # No more, or a candidate could get into the evidence by leaving a word out.
 _LONGEST_PHRASE = 6  # Words. A longer answer may well be worded otherwise than its evidence.
 
 
@@ -45,8 +46,8 @@ def repair(
 ) -> list[Candidate]:
     """The best translation of each source. `evidence` is a text that a short one should occur in, or "".
 
-    An unflagged candidate beats a flagged one. Then one that is in its evidence and scores at least
-    `below` wins, and then the higher score. The first translation stays if all others are flagged.
+    An unflagged candidate beats a flagged one, and one that reaches `below` beats one that does not. Then
+    the higher score wins, with a bonus for being in the evidence. A flagged one replaces nothing.
     """
     below = default_threshold(estimate.scorer) if settings.below == "default" else settings.below
     contexts = [
@@ -54,31 +55,32 @@ def repair(
         for source, context in zip(sources, evidence or [""] * len(sources), strict=True)
     ]
 
-    def is_sound(candidate: Candidate, context: str) -> bool:
-        if candidate.flags or candidate.score < below:
-            return False
-        return not context or find_answer(context, candidate.translation, language) is not None
+    def fits(row: int, candidate: Candidate) -> bool:
+        return not contexts[row] or find_answer(contexts[row], candidate.translation, language) is not None
 
-    weak = [row for row, candidate in enumerate(first) if not is_sound(candidate, contexts[row])]
+    def rank(row: int, candidate: Candidate) -> tuple[bool, bool, float]:
+        bonus = _EVIDENCE_BONUS if fits(row, candidate) else 0
+        return not candidate.flags, candidate.score >= below, candidate.score + bonus
+
+    weak = [row for row, each in enumerate(first) if each.flags or each.score < below or not fits(row, each)]
     if not settings.enabled or not weak:
         return list(first)
     offers = _other_translations([sources[row] for row in weak], system, settings, language)
     entries = [
         (row, translation, origin)
         for row in weak
-        for translation, origin in _rivals(sources[row], first[row], offers[sources[row]], contexts[row])
+        for translation, origin in _rivals(
+            sources[row], first[row], offers[sources[row]], contexts[row], language
+        )
     ]
     judged = judge(
         [sources[row] for row, _, _ in entries], [text for _, text, _ in entries], estimate, language
     )
 
-    def rank(candidate: Candidate, context: str) -> tuple[bool, bool, float]:
-        return not candidate.flags, is_sound(candidate, context), candidate.score
-
     best = list(first)
     for (row, translation, origin), (score, flags) in zip(entries, judged, strict=True):
         rival = Candidate(translation, score, flags, origin)
-        if not flags and rank(rival, contexts[row]) > rank(best[row], contexts[row]):
+        if not flags and rank(row, rival) > rank(row, best[row]):
             best[row] = rival
     return best
 
@@ -101,12 +103,12 @@ def _other_translations(
 
 
 def _rivals(
-    source: str, first: Candidate, offers: Mapping[str, str], context: str
+    source: str, first: Candidate, offers: Mapping[str, str], context: str, language: str
 ) -> Iterator[tuple[str, str]]:
     rivals = dict(offers)
     if context:
         # The evidence has the story's own spelling of a name, which a lone translation may only come near.
         for likeness in (first.translation, source, *offers):
-            if span := closest_words(context, likeness):
-                rivals.setdefault(context[slice(*span)], "evidence")
+            if spelling := respelt(likeness, context, language):
+                rivals.setdefault(spelling, "evidence")
     return ((text, origin) for text, origin in rivals.items() if text and text != first.translation)

@@ -1,0 +1,177 @@
+"""The sample through every stage, with the real checks and gates. Text length stands in for the scorer."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers.conversations import recorded, sample_recording
+from ruamel.yaml import YAML
+
+from bnqa.conversations import method
+from bnqa.conversations.splits import SPLITS
+from bnqa.errors import BnqaError
+from bnqa.formats.conversations import read_conversations
+from bnqa.formats.plain import read_json
+from bnqa.formats.tables import read_parquet
+from bnqa.params.schema import Params
+from bnqa.stages import estimate, import_conversations, paths, repair, segment, translate
+from bnqa.stages import filter as filter_stage
+from bnqa.translation import quality
+from bnqa.translation import repair as repairing
+
+
+def sample_params(sample, folder, **changes):
+    hasty, careful = (
+        recorded(folder / f"{name}.parquet", sample_recording(sample, name)) for name in ("hasty", "careful")
+    )
+    sources = {
+        f"{layout}-{role}": {"path": str(sample / f"{layout}-{role}.json"), "role": role, "dataset": "quac"}
+        for layout in ("coqa", "quac")
+        for role in ("train", "dev")
+    }
+    values = {
+        "conversations": {"sources": sources},
+        "translate": {"system": hasty},
+        "repair": {"systems": {"careful": careful}},
+    }
+    return Params(**values | changes)
+
+
+def run_all(params):
+    for key in params.conversations.sources:
+        import_conversations.run(params, key)
+    for stage in (segment, translate, estimate, repair, filter_stage):
+        stage.run(params)
+
+
+def lines(name):
+    return read_json(paths.SPLITS / f"{name}.jsonl")
+
+
+def length_scores(patch):
+    def score_pairs(_, pairs):
+        return [min(len(source), len(text)) / max(len(source), len(text)) / 2 + 0.5 for source, text in pairs]
+
+    patch.setattr(quality, "score_pairs", score_pairs)
+    patch.setattr(repairing, "score_pairs", score_pairs)
+    patch.setattr(method, "scorer_signature", lambda _: "lengths")
+
+
+@pytest.fixture(scope="module")
+def finished(sample, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        length_scores(patch)
+        params = sample_params(sample, folder)
+        run_all(params)
+    return folder, params
+
+
+@pytest.fixture
+def params(finished, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(finished[0], tmp_path / "project"))
+    return finished[1]
+
+
+def at(params, threshold):
+    return params.model_copy(update={"filter": params.filter.model_copy(update={"threshold": threshold})})
+
+
+def test_every_line_can_be_traced(params):
+    english = {
+        each.id: each
+        for source in params.conversations.sources.values()
+        for each in read_conversations(Path(source.path))
+    }
+    for line in (line for name in SPLITS for line in lines(name)):
+        original = english[line["id"]]
+        assert " ".join(each["english"] for each in line["sentences"]).split() == original.story.split()
+        for question, answer, turn in zip(line["questions"], line["answers"], original.turns, strict=False):
+            assert (question["english"], answer["english"]) == (turn.question, turn.answer)
+            assert answer["evidence"] == line["story"][answer["evidence_start"] : answer["evidence_end"]]
+            assert bool(answer["evidence"]) == bool(turn.answers[0].evidence)
+            assert (answer["origin"] == "table") == (answer["type"] in ("yes_no", "unknown"))
+    assert (
+        max(
+            len(turn.references)
+            for each in read_conversations(paths.SPLITS / "test.jsonl")
+            for turn in each.turns
+        )
+        == 4
+    )
+
+
+def test_repair_clears_flags_and_brings_answers_back_to_their_evidence(params):
+    found = read_json(paths.METRICS / "repair.json")
+    assert found["after"]["flagged"] < found["before"]["flagged"] / 5
+    assert found["after"]["evidence_match"] > found["before"]["evidence_match"] + 10
+    assert len(read_json(paths.CONVERSATIONS / "unfiltered_train.jsonl")) == 20
+
+
+def test_a_new_threshold_keeps_the_test_split_and_accounts_for_everything(params):
+    test, train = lines("test"), lines("train")
+    filter_stage.run(at(params, 0.8))
+    assert lines("test") == test and lines("train") != train
+    parts = [
+        part for line in lines("train") for key in ("sentences", "questions", "answers") for part in line[key]
+    ]
+    assert min(part["score"] for part in parts) >= 0.8
+    metrics = read_json(paths.METRICS / "filter.json")
+    assert metrics["turns"]["kept"] == sum(len(line["answers"]) for name in SPLITS for line in lines(name))
+    assert metrics["turns"]["rejected"] == sum(metrics["turns_lost_by_reason"].values())
+    assert metrics["segments"]["rejected"] == len(read_parquet(paths.CONVERSATIONS / "rejects.parquet"))
+    for counts in metrics["splits"].values():
+        assert counts["turns_kept"] == sum(counts[name] for name in ("yes_no", "unknown", "short", "long"))
+    assert "threshold 0.8" in (paths.SPLITS / "README.md").read_text()
+
+
+def test_an_empty_split_is_refused_and_nothing_is_overwritten(params):
+    before = lines("train")
+    with pytest.raises(BnqaError, match=r"train split.*`filter\.threshold` 1, mostly for low_score"):
+        filter_stage.run(at(params, 1.0))
+    assert lines("train") == before
+
+
+def test_the_card_describes_the_files(params):
+    def described(value, features):
+        assert list(value) == [feature["name"] for feature in features]
+        for feature in features:
+            if isinstance(feature.get("list"), list):
+                for item in value[feature["name"]]:
+                    described(item, feature["list"])
+
+    _, matter, text = (paths.SPLITS / "README.md").read_text().split("---\n", 2)
+    for line in lines("test"):
+        described(line, YAML().load(matter)["dataset_info"]["features"])
+    assert "Share alike" in text and "Choi" in text and "kept as spans" in text
+
+
+def test_without_checks_and_repair_only_scores_count(sample, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    length_scores(monkeypatch)
+    run_all(sample_params(sample, tmp_path, estimate={"checks": False}, repair={"enabled": False}))
+    segments = read_parquet(paths.REPAIRED)
+    assert not segments["repaired"].any() and not segments["flags"].map(len).any()
+    assert segments["matches_evidence"].isna().all()
+
+
+@pytest.mark.slow
+def test_the_filter_loads_no_model_and_gives_the_same_bytes(params):
+    def written():
+        return {
+            path: path.read_bytes() for folder in (paths.DATA, paths.METRICS) for path in folder.rglob("*.*")
+        }
+
+    before = written()
+    YAML().dump(params.model_dump(mode="json", exclude_defaults=True), Path("params.yaml"))
+    code = "import sys; from bnqa.stages.__main__ import run_stage; run_stage('filter'); print(*sys.modules)"
+    environment = os.environ | {"PYTHONHASHSEED": "7"}
+    done = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True, env=environment
+    )
+    assert not {"torch", "ctranslate2", "transformers"} & set(done.stdout.split())
+    assert written() == before
