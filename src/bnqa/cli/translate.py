@@ -55,6 +55,5 @@ def run(options: Namespace) -> None:
         translate_conversation_file(options.file, options.out, spec, options.language)
     else:
         translations = translate_texts(spec, read_lines(options.file), options.language)
-        lines = (" ".join(tidy(translation, options.language).split()) for translation in translations)
-        write_text(options.out, "".join(f"{line}\n" for line in lines))
+        write_text(options.out, "".join(f"{tidy(line, options.language)}\n" for line in translations))
     note(f"Wrote {options.out} with {system_signature(spec)}")

@@ -13,7 +13,7 @@ __all__ = ["UNFINISHED", "candidate_translations", "system_signature", "translat
 
 
 def translate_texts(spec: SystemSpec, texts: Sequence[str], language: str = "bn") -> list[str]:
-    """Each text as the system writes it, not normalized. A sentence that it never ended ends in UNFINISHED."""
+    """Each text as the system writes it, not normalized. UNFINISHED marks where it failed to end."""
     found = _kind(spec).candidates(spec, texts, language, 1)
     if missing := [text for text, candidates in zip(texts, found, strict=True) if not candidates]:
         raise _kind(spec).lacking(spec, missing)

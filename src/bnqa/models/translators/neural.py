@@ -116,14 +116,14 @@ class Translator:
                     raise
                 if len(sources) == 1:
                     raise BnqaError(
-                        "The GPU lacks the memory for one sentence. Use fewer beams, int8, or a smaller model."
+                        "Too little GPU memory for one sentence. Use fewer beams, int8 or a smaller model."
                     ) from error
                 self._room = size * 3 // 4
         half = len(sources) // 2
         return self._search(sources[:half]) + self._search(sources[half:])
 
     def _read(self, hypotheses: list[Tokens], prepared: Prepared, pieces: int) -> Candidates:
-        """Usable text from the hypotheses, finished ones first. The limit is the sentence's, not its batch's."""
+        """Usable hypotheses as text, finished ones first. The limit is the sentence's, not its batch's."""
         texts: dict[str, None] = {}
         cut = [tokens[: _output_limit(pieces)] for tokens in hypotheses]
         for tokens in sorted(cut, key=lambda tokens: EOS not in tokens):

@@ -33,7 +33,8 @@ def _weights(folder: Path) -> dict[str, Any]:
     files = sorted(folder.glob("model*.safetensors")) or sorted(folder.glob("pytorch_model*.bin"))
     if not files:
         raise ValueError("it has neither model.safetensors nor pytorch_model.bin")
-    return {name: value for file in files for name, value in load_state_dict(str(file)).items()}
+    weights = (item for file in files for item in load_state_dict(str(file)).items())
+    return {name: value for name, value in weights if "embed_positions" not in name}
 
 
 def _stock_model(config: dict[str, Any], weights: dict[str, Any]) -> Any:
@@ -53,7 +54,7 @@ def _stock_model(config: dict[str, Any], weights: dict[str, Any]) -> Any:
         vocab_size=config["decoder_vocab_size"],
         max_position_embeddings=_POSITIONS,
         tie_word_embeddings=False,
-        forced_eos_token_id=None,
+        normalize_before=True,  # Read by CTranslate2's converter.
         **{name: config[name] for name in _SHARED_SETTINGS},
     )
     with no_init_weights():

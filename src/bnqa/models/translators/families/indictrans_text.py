@@ -75,7 +75,7 @@ def _tidy(sentence: str) -> str:
 
 
 def _tokenize(text: str) -> str:
-    return _moses()[1](text)
+    return " ".join(_moses()[1](text).split())
 
 
 @cache
