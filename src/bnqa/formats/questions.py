@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from bnqa.errors import BnqaError
 from bnqa.formats.benchmark import as_instance, content_id, is_instance
 from bnqa.formats.plain import format_suffix, read_objects
@@ -119,7 +121,7 @@ def _references(value: Any) -> list[str]:
     if isinstance(value, Mapping):
         texts = value["answer_text"] if "answer_text" in value else value.get("text")
         return _references([texts] if isinstance(texts, str) else texts)
-    if isinstance(value, list) or getattr(value, "ndim", 0):
+    if isinstance(value, list | np.ndarray):  # Parquet gives lists as arrays.
         nested = ([item.strip()] if isinstance(item, str) else _references(item) for item in value)
         return [answer for answers in nested for answer in answers]
     text = "" if value is None else str(value).strip()

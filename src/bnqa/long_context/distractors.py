@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice, zip_longest
+from itertools import chain, zip_longest
 from math import inf
 from random import Random
 
@@ -65,9 +65,14 @@ class Search:
         self._chosen: dict[int, Passage] = {}
 
     def shortlist(self, count: int) -> list[int]:
-        """The places in the pool of the best passages from other articles."""
-        ranked = best(self._scores, self._pool.lengths > 0, count + _DEPTH)
-        return list(islice((at for at in ranked if not self._is_barred(self._pool.passages[at])), count))
+        """The places in the pool of the best passages, one from each of so many other articles."""
+        places: dict[Article, int] = {}
+        for at in best(self._scores, self._pool.lengths > 0, count + _DEPTH):
+            if len(places) == count:
+                break
+            if not self._is_barred(passage := self._pool.passages[at]):
+                places.setdefault(article(passage), at)
+        return list(places.values())
 
     def distractors(self, settings: Build, topical: Sequence[int], random: Random) -> list[Passage]:
         """As many as an instance needs, if there are so many. `topical` is the shortlist in dense order.
