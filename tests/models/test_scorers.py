@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from helpers.metric_models import make_comet
 from helpers.tiny_labse import WINDOW, make_labse
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bnqa.errors import BnqaError
@@ -73,6 +73,7 @@ def test_text_past_the_window_is_read_to_its_end(tiny):
     assert not np.allclose(encoded[start + "cat"].sentence, encoded[start + "dog"].sentence)
 
 
+@example("$5", "৳৫")  # The sign is dropped, which leaves a word's second piece first.
 @given(st.text(max_size=120), st.text("ab ?#[]SEPকাি\u200d", max_size=120))
 def test_any_text_has_finite_features(tiny, source, translation):
     encoded = load_encoder(tiny, "auto").encode([source, translation])
@@ -105,7 +106,7 @@ assert not {{"ctranslate2", "torch", "transformers", "tokenizers", "sklearn"}} &
 
 
 def test_cometkiwi_is_comet_without_a_reference(tmp_path):
-    model = str(make_comet(tmp_path / "kiwi", "cometkiwi") or tmp_path / "kiwi")
+    model = str(make_comet(tmp_path / "kiwi", "cometkiwi"))
     spec = ScorerSpec(name="cometkiwi", model=model)
     assert score_pairs(spec, PAIRS) == comet_scores(model, *zip(*PAIRS, strict=True))
     assert scorer_signature(spec).startswith("scorer:cometkiwi|model:kiwi|")

@@ -44,7 +44,7 @@ class Side:
         tokens, states = [text.tokens[place] for place in places], text.states[places]
         return cls(
             tokens=tokens,
-            word_starts=np.flatnonzero([not token.startswith("##") for token in tokens]),
+            word_starts=np.flatnonzero([True, *(not token.startswith("##") for token in tokens[1:])]),
             punctuation=1 - len(places) / len(text.tokens),
             plain=unit(states),
             # A little less than the mean, so that a lone token stays itself.
