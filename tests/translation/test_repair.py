@@ -62,3 +62,17 @@ def test_other_words_and_numbers_are_no_respelling(answer, evidence):
 def test_closest_words_are_whole_words_without_punctuation():
     evidence = 'Sie wohnte in der "alten Mühle", am Fluss.'
     assert evidence[slice(*closest_words(evidence, "alte Mühle."))] == "alten Mühle"
+
+
+def test_a_sentence_that_loses_a_clause_is_translated_in_parts(tmp_path, monkeypatch):
+    monkeypatch.setattr(quality, "score_pairs", lambda _, pairs: [0.9] * len(pairs))
+    parts = {
+        "Yes, the mill opened in 1971,": "Ja, die Mühle öffnete 1971.",
+        "and it closed in 1980.": "und sie schloss 1980.",
+    }
+    source, spec = " ".join(parts), recorded(tmp_path / "parts.parquet", parts)
+    first = Candidate("Ja, die Mühle öffnete 1971.", 0.9, ["dropped_content"])
+    assert repair([source], [first], spec, Repair(), Estimate(), "de") == [
+        Candidate("Ja, die Mühle öffnete 1971, und sie schloss 1980.", 0.9, [], "clauses")
+    ]
+    assert repair([source], [first], spec, Repair(by_clause=False), Estimate(), "de") == [first]

@@ -13,7 +13,7 @@ Policy = Literal["prefix", "conversation"]
 Threshold = Annotated[float, Field(ge=0, le=1, strict=True)]
 Share = Annotated[float, Field(gt=0, lt=1)]
 
-_OWN_ORIGINS = ("first", "alternative", "evidence", "table")
+_OWN_ORIGINS = ("first", "alternative", "clauses", "evidence", "table")
 
 
 class Source(Section):
@@ -57,6 +57,8 @@ class Repair(Section):
     """Try other candidates for a score under this, as for any flag. default is the scorer's own threshold."""
     alternatives: int = Field(4, ge=0, le=32)
     """How many more candidates the first system gives."""
+    by_clause: bool = True
+    """As a last resort, have the first system translate a sentence clause by clause."""
     systems: dict[Name, SystemSpec] = {}
     """Other translators that each give a candidate, as KEY: {name, model}."""
 

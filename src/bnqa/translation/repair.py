@@ -1,6 +1,7 @@
 """Repair before dropping: a weak translation competes with other candidates, and the best one is kept."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bnqa.models.scorers import default_threshold, score_pairs
@@ -12,6 +13,8 @@ from bnqa.text.normalize import tidy
 from bnqa.translation.evidence import respelt
 from bnqa.translation.quality import Assessment, assess
 
+_CLAUSE_END = re.compile(r"(?<=[,;:]) ")
+_SHORTEST_CLAUSE = 4  # Words. Anything shorter is an item of a list or an aside.
 _EVIDENCE_BONUS = 0.15  # No more, or a candidate could get into the evidence by leaving a word out.
 _LONGEST_PHRASE = 6  # Words. A longer answer may well be worded otherwise than its evidence.
 
@@ -20,7 +23,7 @@ class Candidate(NamedTuple):
     translation: str
     score: float
     flags: list[str]
-    origin: str = "first"  # Or alternative (the first system's), evidence, or the key of another system.
+    origin: str = "first"  # Or alternative, clauses, evidence, or the key of another system.
 
 
 def judge(
@@ -55,33 +58,42 @@ def repair(
         for source, context in zip(sources, evidence or [""] * len(sources), strict=True)
     ]
 
+    def passes(candidate: Candidate) -> bool:
+        return not candidate.flags and candidate.score >= below
+
     def fits(row: int, candidate: Candidate) -> bool:
         return not contexts[row] or find_answer(contexts[row], candidate.translation, language) is not None
 
     def rank(row: int, candidate: Candidate) -> tuple[bool, bool, float]:
         bonus = _EVIDENCE_BONUS if fits(row, candidate) else 0
-        return not candidate.flags, candidate.score >= below, candidate.score + bonus
+        return not candidate.flags, passes(candidate), candidate.score + bonus
 
-    weak = [row for row, each in enumerate(first) if each.flags or each.score < below or not fits(row, each)]
-    if not settings.enabled or not weak:
-        return list(first)
-    offers = _other_translations([sources[row] for row in weak], system, settings, language)
-    entries = [
-        (row, translation, origin)
-        for row in weak
-        for translation, origin in _rivals(
-            sources[row], first[row], offers[sources[row]], contexts[row], language
+    def compete(rivals: Mapping[int, Mapping[str, str]]) -> None:
+        entries = [
+            (row, text) for row in rivals for text in rivals[row] if text and text != best[row].translation
+        ]
+        judged = judge(
+            [sources[row] for row, _ in entries], [text for _, text in entries], estimate, language
         )
-    ]
-    judged = judge(
-        [sources[row] for row, _, _ in entries], [text for _, text, _ in entries], estimate, language
-    )
+        for (row, text), (score, flags) in zip(entries, judged, strict=True):
+            rival = Candidate(text, score, flags, rivals[row][text])
+            if not flags and rank(row, rival) > rank(row, best[row]):
+                best[row] = rival
 
     best = list(first)
-    for (row, translation, origin), (score, flags) in zip(entries, judged, strict=True):
-        rival = Candidate(translation, score, flags, origin)
-        if not flags and rank(row, rival) > rank(row, best[row]):
-            best[row] = rival
+    if not settings.enabled:
+        return best
+    if weak := [row for row, each in enumerate(best) if not passes(each) or not fits(row, each)]:
+        offers = _other_translations([sources[row] for row in weak], system, settings, language)
+        compete(
+            {
+                row: _with_respellings(sources[row], best[row], offers[sources[row]], contexts[row], language)
+                for row in weak
+            }
+        )
+    if settings.by_clause and (failing := [row for row in weak if not passes(best[row])]):
+        pieced = _by_clause([sources[row] for row in failing], system, language)
+        compete({row: {text: "clauses"} for row, text in zip(failing, pieced, strict=True)})
     return best
 
 
@@ -102,13 +114,38 @@ def _other_translations(
     return offers
 
 
-def _rivals(
+def _with_respellings(
     source: str, first: Candidate, offers: Mapping[str, str], context: str, language: str
-) -> Iterator[tuple[str, str]]:
-    rivals = dict(offers)
-    if context:
-        # The evidence has the story's own spelling of a name, which a lone translation may only come near.
-        for likeness in (first.translation, source, *offers):
-            if spelling := respelt(likeness, context, language):
-                rivals.setdefault(spelling, "evidence")
-    return ((text, origin) for text, origin in rivals.items() if text and text != first.translation)
+) -> dict[str, str]:
+    """The evidence has the story's own spelling of a name, which a lone translation may only come near."""
+    spellings = [respelt(text, context, language) for text in (first.translation, source, *offers) if context]
+    return {**offers, **{text: "evidence" for text in spellings if text and text not in offers}}
+
+
+def _by_clause(sources: Sequence[str], system: SystemSpec, language: str) -> list[str]:
+    """Each source translated in parts, or "" if it has only one.
+
+    A system that skips or loops in a long sentence often manages its clauses. They read less well, so
+    this comes last.
+    """
+    parts = {source: _clauses(source) for source in sources}
+    wanted = [part for each in parts.values() if len(each) > 1 for part in each]
+    found = dict(zip(wanted, candidate_translations(system, wanted, language, 1), strict=True))
+
+    def joined(clauses: list[str]) -> str:
+        if len(clauses) < 2 or not all(found[clause] for clause in clauses):
+            return ""
+        opening = (tidy(found[clause][0], language).rstrip(".।,;: ") + clause[-1] for clause in clauses[:-1])
+        return tidy(" ".join([*opening, found[clauses[-1]][0]]), language)
+
+    return [joined(parts[source]) for source in sources]
+
+
+def _clauses(sentence: str) -> list[str]:
+    clauses: list[str] = []
+    for piece in _CLAUSE_END.split(sentence):
+        if clauses and min(len(clauses[-1].split()), len(piece.split())) < _SHORTEST_CLAUSE:
+            clauses[-1] += f" {piece}"
+        else:
+            clauses.append(piece)
+    return clauses
