@@ -10,7 +10,7 @@ class Ratings(Section):
     path: str
     """A file from `bnqa annotate`, a spreadsheet, or one of WMT's."""
     language: str | None = None
-    """The language of the rated translations, where it is not the project's."""
+    """The language of the rated translations. null goes by their script."""
 
 
 class Calibrate(Section):
@@ -20,5 +20,7 @@ class Calibrate(Section):
     """The share of kept segments that must be rated above 70, for `filter.threshold: calibrated`."""
     sample_size: int = Field(500, ge=10)
     """How many segments to draw for rating, into data/calibration/sample.csv."""
-    second_scorer: ScorerSpec = ScorerSpec(name="labse")
-    """The sample is stratified by how far this scorer agrees with `estimate.scorer`."""
+    pool_size: int = Field(20_000, ge=10)
+    """They come from a random pool of this many, which is all that the second scorer has to score."""
+    second_scorer: ScorerSpec | None = None
+    """Strata follow its agreement with `estimate.scorer`. null is LaBSE's cosine, or aligned beside labse."""

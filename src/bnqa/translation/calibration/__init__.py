@@ -1,0 +1,1 @@
+"""Fitting the quality threshold to people's ratings."""
