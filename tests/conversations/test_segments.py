@@ -20,6 +20,11 @@ def test_a_story_survives_being_cut_and_joined(text):
     assert [joined[start:end] for start, end in spans] == story.sentences()
 
 
+def test_a_span_grows_to_whole_words():
+    story = Story.of("Following the war, Ann left")
+    assert [story.whole_words(span) for span in ((1, 15), (18, 27))] == ["Following the war", " Ann left"]
+
+
 def test_a_stray_full_stop_is_no_evidence():
     story = Story.of("Ann left. Bob came. Cy sat.")
     assert [story.evidence(span) for span in ((8, 13), (4, 23), None)] == [(1, 2), (0, 3), (0, 0)]

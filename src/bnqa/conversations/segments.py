@@ -54,6 +54,15 @@ class Story:
         )
         return ["", *("\n" * min(gap.count("\n"), 2) or " " for gap in between)][: len(self.spans)]
 
+    def whole_words(self, span: Span) -> str:
+        """The span's text, with the letters that a hasty selection missed at either end."""
+        start, end = span
+        while 0 < start < len(self.text) and self.text[start - 1 : start + 1].isalpha():
+            start -= 1
+        while 0 < end < len(self.text) and self.text[end - 1 : end + 1].isalpha():
+            end += 1
+        return self.text[start:end]
+
     def evidence(self, span: Span | None) -> tuple[int, int]:
         """The slice of sentences in which the span has a word. People often select a stray full stop too."""
         start, end = span or (0, 0)
@@ -113,7 +122,8 @@ def _segments(conversation: Conversation) -> Iterator[Segment]:
 
 
 def _answer(name: str, turn: int, position: int, answer: Answer, story: Story) -> Segment:
-    source = answer_source(answer.text)
+    is_span = answer.form == "span"
+    source = answer_source(story.whole_words(answer.evidence) if is_span and answer.evidence else answer.text)
     fixed = fixed_word(source, "en") is not None
     label = f"{name}/a{turn}" + (f".{position}" if position else "")
     return Segment(

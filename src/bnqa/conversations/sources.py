@@ -12,6 +12,7 @@ from bnqa.conversations.splits import assign_splits, source_role, story_id
 from bnqa.errors import BnqaError
 from bnqa.formats.conversations import Answer, Conversation, Turn, read_conversations
 from bnqa.params.conversations import Conversations
+from bnqa.text.normalize import tidy
 from bnqa.text.words import script_share
 
 _STORIES_TO_TELL_THE_SCRIPT = 50
@@ -83,7 +84,7 @@ def admit(
 
 
 def _unusable(conversation: Conversation) -> str:
-    return "no_story" if not conversation.story.strip() else "" if conversation.turns else "no_turns"
+    return "no_story" if not tidy(conversation.story, "en") else "" if conversation.turns else "no_turns"
 
 
 def _fingerprint(conversation: Conversation) -> str:

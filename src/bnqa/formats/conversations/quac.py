@@ -65,7 +65,7 @@ def translate(record: dict[str, Any], into: Translator) -> None:
             question["question"] = into.text(str(question["question"]))
             given = [
                 *question["answers"],
-                *question.get("plausible_answers", []),
+                *(question.get("plausible_answers") or []),
                 question.get("orig_answer"),
             ]
             for answer in filter(None, given):
