@@ -1,7 +1,7 @@
 """Beam search over tokens: CTranslate2 for speed, and transformers as the reference."""
 
 import shutil
-from collections.abc import Container
+from collections.abc import Callable, Container
 from pathlib import Path
 from typing import Protocol
 
@@ -20,8 +20,11 @@ _LOADERS = {"t5": "T5Loader", "mt5": "MT5Loader", "m2m_100": "M2M100Loader", "mb
 
 class Engine(Protocol):
     folder: Path  # holds the tokenizer's files
-    vocabulary: Container[str]  # of the source
     workers: int  # how many searches to run at once
+
+    @property
+    def vocabulary(self) -> Container[str]:
+        """The tokens of the source side."""
 
     def search(self, sources: list[Tokens], prefix: Tokens, beams: int, limit: int) -> list[list[Tokens]]:
         """Each source's hypotheses, the best first: what follows the prefix, up to EOS or `limit` tokens."""
@@ -99,7 +102,10 @@ class Transformers:
         return tokens[: tokens.index(EOS) + 1] if EOS in tokens else tokens
 
 
-ENGINES = {"ctranslate2": CTranslate2, "transformers": Transformers}
+ENGINES: dict[str, Callable[[Family, str, str], Engine]] = {
+    "ctranslate2": CTranslate2,
+    "transformers": Transformers,
+}
 
 
 def _convert(family: Family, model: str, precision: str, out: Path) -> None:
