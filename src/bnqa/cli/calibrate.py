@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--out", type=Path, required=True, help="JSON: correlations, threshold and interval")
     parser.add_argument(
-        "--target", type=float, default=0.9, help="the share of kept segments to be rated above 70 (0.9)"
+        "--target", type=float, default=0.85, help="the share of kept segments to be rated above 70 (0.85)"
     )
     scores = parser.add_mutually_exclusive_group()
     scores.add_argument("--scorer", choices=SCORERS, default="aligned", help="default: %(default)s")

@@ -36,6 +36,6 @@ def read_scores(path: Path, column: str) -> pd.Series:
     for number, score in scores.items():
         if not math.isfinite(score) or abs(score) > 1.5:  # CometKiwi can pass 1 by a little.
             raise BnqaError(
-                f"{path}, row {number}: {column} is {table[column][number][:40]!r}. Give a score from -1 to 1."
+                f"{path}, row {number}: {column} is {table[column][number][:40]!r}. Give one from -1 to 1."
             )
     return scores.groupby([table[side] for side in PAIR]).mean()

@@ -16,7 +16,7 @@ class Ratings(Section):
 class Calibrate(Section):
     ratings: dict[Name, Ratings] = {}
     """Ratings from 0 to 100, as KEY: {path, language}."""
-    target: float = Field(0.9, gt=0, lt=1)
+    target: float = Field(0.85, gt=0, lt=1)
     """The share of kept segments that must be rated above 70, for `filter.threshold: calibrated`."""
     sample_size: int = Field(500, ge=10)
     """How many segments to draw for rating, into data/calibration/sample.csv."""
