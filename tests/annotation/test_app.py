@@ -79,9 +79,9 @@ def test_two_people_rate_at_once_and_one_comes_back(browser, tmp_path):
         expect(second.locator(".text[lang=bn]")).to_have_text(MARKUP)
         assert second.title() == "bnqa"
         assert "8765" not in first.content()
-        first.screenshot(path=tmp_path / "rate.png")
         rate(first, 93, "1 of 2")
         rate(second, 0, "1 of 2")
+        second.screenshot(path=tmp_path / "rate.png")
         name = first.locator("#page b").inner_text()
         first.reload()
         expect(first.get_by_label("Your id")).to_have_value(name)

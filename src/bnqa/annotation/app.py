@@ -25,12 +25,16 @@ Read the story, and answer each question from it as briefly as you can. An answe
 
 # Fonts are the computer's own, so that the page asks nothing of the network.
 _FONTS = [gr.themes.Font(name) for name in ("Noto Sans", "Noto Sans Bengali", "system-ui", "sans-serif")]
+_THEME = gr.themes.Base(font=_FONTS, font_mono=[gr.themes.Font("monospace")])
 _STYLE = """
 .gradio-container { width: 100%; max-width: 56rem !important; margin: auto; }
 #page .label { margin: 1rem 0 0.25rem; color: var(--body-text-color-subdued); }
 #page .text { padding: 0.6rem 1rem; border-radius: 0.5rem; background: var(--background-fill-secondary);
   font-size: 1.2rem; line-height: 1.8; white-space: pre-wrap; overflow-wrap: anywhere; }
-#page progress { width: 100%; }
+#page .html-container { padding: 0; }
+#page progress { width: 100%; height: 0.5rem; border: 0; background: var(--border-color-primary); }
+#page progress::-webkit-progress-bar { background: none; }
+#page progress::-webkit-progress-value { background: var(--color-accent); }
 #answer input { font-size: 1.2rem; line-height: 1.8; }
 """
 _EVENT = {"api_visibility": "private", "show_progress": "hidden"}
@@ -50,7 +54,7 @@ def serve(task: RatingTask | AnsweringTask, host: str, port: int | None) -> str:
         footer_links=[],
         quiet=True,
         prevent_thread_lock=True,
-        theme=gr.themes.Base(font=_FONTS, font_mono=[gr.themes.Font("monospace")]),
+        theme=_THEME.set(body_text_color_subdued="*neutral_600"),
         css=_STYLE,
     )
     return str(address)
