@@ -108,6 +108,18 @@ def test_a_loop_is_stopped_early_and_marked_whatever_its_batch(system, engine, c
     assert translate_texts(system("nllb-600m", engine=engine), [*BANGLA, "Help."])[-1] == alone
 
 
+@pytest.mark.parametrize(("beams", "expected"), [(1, "⁇বই"), (2, "তার")])
+def test_an_unknown_token_is_avoided_or_shown(system, monkeypatch, empty_cache, beams, expected):
+    hypotheses = [["▁", "<unk>", "ব", "ই", "</s>"], ["▁", "ত", "া", "র", "</s>"]]
+    monkeypatch.setattr(engines.CTranslate2, "search", lambda *_: [hypotheses[:beams]])
+    assert translate_texts(system("nllb-600m", beams=beams), ["Books."]) == [expected]
+
+
+def test_nllb_reads_plain_quotes(system, searches, empty_cache):
+    translate_texts(system("nllb-600m"), ["He said “go”."])
+    assert "".join(searches[0][0]) == 'eng_Latn▁He▁said▁"go".</s>'
+
+
 def test_an_over_long_sentence_is_split_and_all_of_it_is_read(system, searches):
     clauses = [f"she has {number:b} books" for number in range(1, 60)]
     translate_texts(system("nllb-600m"), [", ".join(clauses)])

@@ -13,7 +13,7 @@ from bnqa.models.hub import revision
 from bnqa.models.translators.assembly import Candidates, by_sentence, joined, one_line
 from bnqa.models.translators.engines import ENGINES, Tokens
 from bnqa.models.translators.families import Family, Prepared
-from bnqa.models.translators.pieces import EOS, Pieces
+from bnqa.models.translators.pieces import EOS, UNKNOWN, Pieces
 from bnqa.params.translator import PRESETS, SystemSpec
 from bnqa.text import languages
 from bnqa.text.sentences import split_long
@@ -123,10 +123,10 @@ class Translator:
         return self._search(sources[:half]) + self._search(sources[half:])
 
     def _read(self, hypotheses: list[Tokens], prepared: Prepared, pieces: int) -> Candidates:
-        """Usable hypotheses as text, finished ones first. The limit is the sentence's, not its batch's."""
+        """Usable hypotheses as text, whole ones first. The limit is the sentence's, not its batch's."""
         texts: dict[str, None] = {}
         cut = [tokens[: _output_limit(pieces)] for tokens in hypotheses]
-        for tokens in sorted(cut, key=lambda tokens: EOS not in tokens):
+        for tokens in sorted(cut, key=lambda tokens: (EOS not in tokens, UNKNOWN in tokens)):
             text = prepared.restore(self._target.join(tokens), self._language)
             if text is not None:
                 texts[one_line(text, EOS in tokens)] = None

@@ -6,7 +6,7 @@ from bnqa.errors import BnqaError
 
 EOS, UNKNOWN = "</s>", "<unk>"
 FAST_TOKENIZER = "tokenizer.json"
-_CONTROL = frozenset({"<s>", "<pad>", EOS, UNKNOWN})
+_CONTROL = frozenset({"<s>", "<pad>", EOS})
 
 
 class Pieces:
@@ -35,6 +35,7 @@ class Pieces:
         return self._model.encode(text, add_special_tokens=False).tokens
 
     def join(self, tokens: list[str]) -> str:
-        kept = [token for token in tokens if token not in _CONTROL]
+        """A character that the model cannot write shows as ⁇, where dropping it would hide a broken word."""
+        kept = ["⁇" if token == UNKNOWN else token for token in tokens if token not in _CONTROL]
         decoder = self._model if self._native else self._model.decoder
         return decoder.decode(kept).replace("▁", " ") if kept else ""
