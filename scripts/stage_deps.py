@@ -7,8 +7,9 @@ from pathlib import Path
 import grimp
 
 ROOT = Path(__file__).parents[1]
-# Named as folders, which keeps dvc.yaml short and covers what is imported by name or shipped as data.
-WHOLE_FOLDERS = ("params", "text", "validation", "models.chat", "models.scorers", "models.translators")
+# DVC pays for each entry on every run, so these packages, and all subpackages, are named as folders.
+# That also covers what they import by name or ship as data.
+SHARED = ("formats", "params", "text", "validation")
 # A stage's name in its command, all up to its `deps`, and the code that ends that list.
 STAGE = re.compile(
     r"(cmd: scripts/stage (\w+)(?:(?!cmd:).)*?^( +)deps: \[)(.*?)(\])", re.DOTALL | re.MULTILINE
@@ -17,26 +18,28 @@ STAGE = re.compile(
 
 def code_of(stage: str, graph: grimp.ImportGraph) -> list[str]:
     modules: set[str] = set()
-    waiting = {f"bnqa.stages.{stage}", "bnqa.stages.__main__"}
+    waiting = {"bnqa", f"bnqa.stages.{stage}", "bnqa.stages.__main__"}
     while waiting:
         module = waiting.pop()
         modules.add(module)
-        folder = _folder_of(module)
-        near = graph.find_descendants(folder) if folder else set()
-        parent = {module.rpartition(".")[0]} - {""}
-        waiting |= (graph.find_modules_directly_imported_by(module) | near | parent) - modules
-    paths = {ROOT / "src" / (_folder_of(module) or module).replace(".", "/") for module in modules}
-    return sorted(path.relative_to(ROOT).as_posix() for path in map(_source, paths) if path.stat().st_size)
+        waiting |= graph.find_modules_directly_imported_by(module)
+        if _entry(module).is_dir():
+            folder = ".".join(_entry(module).relative_to(ROOT / "src").parts)
+            waiting |= {folder, *graph.find_descendants(folder)}
+        waiting -= modules
+    return sorted(
+        path.relative_to(ROOT).as_posix() for path in set(map(_entry, modules)) if path.stat().st_size
+    )
 
 
-def _folder_of(module: str) -> str | None:
-    return next((f"bnqa.{name}" for name in WHOLE_FOLDERS if f"{module}.".startswith(f"bnqa.{name}.")), None)
-
-
-def _source(path: Path) -> Path:
+def _entry(module: str) -> Path:
+    """The file or folder that stands for a module."""
+    parts = module.split(".")
+    depth = 2 if set(parts[1:2]) & set(SHARED) else 3
+    path = ROOT.joinpath("src", *parts[:depth])
     if not path.is_dir():
         return path.with_suffix(".py")
-    return path if _folder_of(".".join(path.relative_to(ROOT / "src").parts)) else path / "__init__.py"
+    return path if len(parts) >= depth else path / "__init__.py"
 
 
 def with_code_deps(pipeline: str) -> str:

@@ -172,7 +172,7 @@ def test_the_stages_keep_the_whole_sample_and_a_wiki_that_is_off_is_not_asked(sa
         "wikis": {"off": {"api": "http://127.0.0.1/api.php"}},
     }
     (tmp_path / "params.yaml").write_text(json.dumps({"collect": collect}))
-    for stage in (("collect", "sample"), ("crawl", "off"), ("curate", "main")):
+    for stage in (("collect", "sample"), ("crawl", "off"), ("curate",)):
         run_stage(*stage)
     passages = pd.read_parquet("data/long_context/passages.parquet")
     assert list(passages["id"]) == [f"{each.id}#1" for each in read_passages(sample / "passages.jsonl")]

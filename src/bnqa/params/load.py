@@ -16,7 +16,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 def read_yaml(path: Path) -> Any:
     try:
-        return YAML(typ="safe").load(path.read_bytes())
+        return YAML(typ="safe", pure=True).load(path.read_bytes())
     except YAMLError as error:
         raise BnqaError(f"{path}: not valid YAML. Correct it at the place shown.\n{error}") from error
 

@@ -65,7 +65,7 @@ def _edits(path: Path, current: Any) -> list[str]:
             f"{path} comes from no profile here, so it may be all yours. Replace it with --force."
         )
     original = render(profile_params(origin))
-    theirs, ours = flatten(current), flatten(YAML(typ="safe").load(original))
+    theirs, ours = flatten(current), flatten(YAML(typ="safe", pure=True).load(original))
     keys = [key for key in {**theirs, **ours} if theirs.get(key, ...) != ours.get(key, ...)]
     lines = path.read_text(encoding="utf-8-sig").splitlines()
     commented = any(line.partition("#")[2].strip() not in original for line in lines)
@@ -73,26 +73,28 @@ def _edits(path: Path, current: Any) -> list[str]:
 
 
 def _lines(section: BaseModel, indent: str) -> Iterator[str]:
-    # What a user names in a mapping is written whole, since dvc.yaml may refer to any of its keys.
-    values = section.model_dump(mode="json")
+    # Named entries and deep sections show only what is set, or defaults would bury it.
+    values = section.model_dump(mode="json") | section.model_dump(mode="json", exclude_unset=True)
     for name, field in type(section).model_fields.items():
         value = getattr(section, name)
         if not indent:
             yield "\n"
         for line in textwrap.wrap(" ".join((field.description or "").split()), 108 - len(indent)):
             yield f"{indent}# {line}\n"
-        if isinstance(value, BaseModel) and values[name] and len(indent) < 2:
+        if not isinstance(value, BaseModel):
+            yield textwrap.indent(_yaml(name, values[name]), indent)
+        elif len(indent) < 4:
             yield f"{indent}{name}:\n"
             yield from _lines(value, indent + "  ")
         else:
-            yield textwrap.indent(_yaml(name, values[name]), indent)
+            yield textwrap.indent(_yaml(name, value.model_dump(mode="json", exclude_unset=True)), indent)
 
 
 def _yaml(name: str, value: Any) -> str:
     yaml = YAML(typ="safe", pure=True)
     yaml.default_flow_style = None if isinstance(value, dict | list) else False
     yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
-    yaml.width = 104
+    yaml.width = 200
     text = io.StringIO()
     yaml.dump({name: value}, text)
     return text.getvalue()

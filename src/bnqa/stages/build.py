@@ -11,7 +11,7 @@ from bnqa.stages import paths
 from bnqa.validation.gate import validate
 
 
-def run(params: Params, _: str = "main") -> None:
+def run(params: Params) -> None:
     questions, finished = [], []
     for key in (*params.questions.sources, *params.questions.generators):
         path = paths.QUESTIONS / f"{key}.jsonl"

@@ -10,7 +10,7 @@ from bnqa.translation.metrics import Texts
 from bnqa.translation.tables import write_tables
 
 
-def run(params: Params, key: str = "main") -> None:
+def run(params: Params) -> None:
     settings = params.compare
     folders = {system: paths.SYSTEM_OUTPUTS / system for system in settings.systems}
     outputs = {system: read_parquet(folder / "translations.parquet") for system, folder in folders.items()}

@@ -9,7 +9,7 @@ from bnqa.stages import paths
 from bnqa.validation.gate import validate
 
 
-def run(params: Params, _: str = "main") -> None:
+def run(params: Params) -> None:
     files = [
         paths.RAW_PASSAGES / f"{key}.parquet" for key in (*params.collect.passages, *params.collect.wikis)
     ]

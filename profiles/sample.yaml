@@ -1,0 +1,55 @@
+# The model-written sample in data/sample, with small open models. Needs no token and no data.
+
+collect:
+  passages:
+    sample: {path: data/sample/passages.jsonl, licence: Apache-2.0}
+
+questions:
+  sources:
+    sample: {path: data/sample/questions.jsonl, licence: Apache-2.0}
+
+read:
+  readers:
+    keyword: {baseline: keyword}
+    smollm2:
+      chat: {model: HuggingFaceTB/SmolLM2-135M-Instruct}
+      key_value: words
+      documents: [20]
+      positions: [1, 10, 20]
+      questions: 16
+      max_tokens: 16
+
+recordings:
+  careful: {source: data/sample/translations/segments.en, translation: data/sample/translations/careful.bn}
+  hasty: {source: data/sample/translations/segments.en, translation: data/sample/translations/hasty.bn}
+
+compare:
+  test_sets:
+    sample: {path: data/sample/translations, source: test.en, reference: test.bn}
+  systems:
+    careful: {name: recorded, model: data/recordings/careful.parquet}
+    hasty: {name: recorded, model: data/recordings/hasty.parquet}
+
+conversations:
+  sources:
+    coqa-train: {path: data/sample/coqa-train.json, role: train, credit: bnqa's model-written sample, licence: Apache-2.0}
+    coqa-dev: {path: data/sample/coqa-dev.json, role: dev, credit: bnqa's model-written sample, licence: Apache-2.0}
+    quac-train: {path: data/sample/quac-train.json, role: train, credit: bnqa's model-written sample, licence: Apache-2.0}
+    quac-dev: {path: data/sample/quac-dev.json, role: dev, credit: bnqa's model-written sample, licence: Apache-2.0}
+
+translate:
+  system: {name: recorded, model: data/recordings/hasty.parquet}
+
+repair:
+  systems:
+    careful: {name: recorded, model: data/recordings/careful.parquet}
+
+calibrate:
+  ratings:
+    sample: {path: data/sample/ratings.csv}
+  sample_size: 60
+
+baselines:
+  models:
+      # t5-small has never seen Bangla and gets a minute's training, so its score shows only that the path works.
+    small: {model: t5-small, new_tokens: 600, max_steps: 24, batch_size: 4, max_tokens: 128, max_answer_tokens: 16, optimizer: adamw, learning_rate: 0.001, validation_turns: 12}
