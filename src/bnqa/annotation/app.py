@@ -90,7 +90,7 @@ def _build(task: RatingTask | AnsweringTask) -> gr.Blocks:
         return turn_page(typed, lambda name: task.save(name, asked, value))
 
     with gr.Blocks(title="bnqa", analytics_enabled=False) as app:
-        # The browser holds who is asked what, so an open page carries on after the app restarts.
+        # The browser holds who is asked what, so there is no session to expire.
         remembered = gr.BrowserState("", storage_key="bnqa-person", secret="bnqa")
         key = gr.Textbox(visible=False)
         gr.Markdown(_RATE if is_rating else _ANSWER)
