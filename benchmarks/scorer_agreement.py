@@ -1,10 +1,12 @@
 """The figures of docs/quality.md on agreement with people and on short pairs.
 
-    BNQA_MIRROR=... python benchmarks/scorer_agreement.py
+    BNQA_MIRROR=... python benchmarks/scorer_agreement.py FOLDER [--per-language 4000]
 
-The first run encodes 38,000 pairs, which takes about 45 minutes of CPU time.
+FOLDER gets the sample of each WMT23 training set that the shipped weights were trained on.
+The first run takes about half an hour of CPU time, nearly all of it for encoding.
 """
 
+import argparse
 import os
 from pathlib import Path
 
@@ -12,10 +14,11 @@ import numpy as np
 import pandas as pd
 from scipy.stats import bootstrap, spearmanr
 
-from bnqa.models.scorers import ScorerSpec, default_threshold, score_pairs
+from bnqa.models.scorers import ScorerSpec, default_threshold
 from bnqa.models.scorers.head import SHIPPED, read_head
 from bnqa.models.scorers.training import fit_ratings, rated_features, rated_pairs, unrated_head
 from bnqa.text.normalize import tidy
+from bnqa.translation.quality import assess
 
 RATINGS = Path(os.environ["BNQA_MIRROR"]) / "ratings"
 LANGUAGES = ("gu", "hi", "ta", "te")
@@ -54,33 +57,47 @@ def show(name, results):
     print(f"{name}: aligned {cells[0]}, cosine {cells[1]}", flush=True)
 
 
-def left_out(language):
+def read_wmt(language, split):
+    return pd.read_csv(RATINGS / f"wmt23-en-{language}-{split}.tsv", sep="\t", keep_default_na=False)
+
+
+def write_sample(language, size, folder):
+    path = folder / f"wmt23-en-{language}-train-{size}.tsv"
+    folder.mkdir(parents=True, exist_ok=True)
+    read_wmt(language, "train").sample(frac=1, random_state=0)[:size].to_csv(path, sep="\t", index=False)
+    return path
+
+
+def left_out(language, samples):
     """Nothing of this language reaches training: no rating, and no example for the match network."""
-    rated = rated_pairs(
-        [RATINGS / f"wmt23-en-{other}-train.tsv" for other in LANGUAGES if other != language], "bn"
-    )
+    rated = rated_pairs([path for other, path in samples.items() if other != language], "bn")
     head = fit_ratings(unrated_head(rated, SPEC), rated, rated_features(rated, SPEC))
-    dev = pd.read_csv(RATINGS / f"wmt23-en-{language}-dev.tsv", sep="\t", keep_default_na=False)
-    return agreement(f"en-{language}", dev.rename(columns={"original": "source", "z_mean": "z"}), head)
+    dev = read_wmt(language, "dev").rename(columns={"original": "source", "z_mean": "z"})
+    return agreement(f"en-{language}", dev, head)
 
 
 def short_pairs():
     table = pd.read_csv(Path(__file__).with_name("short_pairs.tsv"), sep="\t", keep_default_na=False)
     for language in ("bn", "de"):
-        right = table[language].map(tidy)
         for spec in (SPEC, ScorerSpec(name="labse")):
-            passed = [
-                sum(
-                    score >= default_threshold(spec)
-                    for score in score_pairs(spec, list(zip(table.en, side, strict=True)))
-                )
-                for side in (right, np.roll(right, 1))
-            ]
-            print(f"{len(table)} short, {language}, {spec.name}: {passed[0]} right, {passed[1]} wrong pass")
+            right, wrong = (
+                sum(found.passes(default_threshold(spec)) for found in assess(table.en, side, spec, language))
+                for side in (table[language], np.roll(table[language], 1).tolist())
+            )
+            print(f"{len(table)} short pairs, {language}, {spec.name}: {right} right and {wrong} wrong pass")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--per-language", type=int, default=4000, help="training ratings, of 7,000")
+    options = parser.parse_args()
+    samples = {name: write_sample(name, options.per_language, options.folder) for name in LANGUAGES}
+    show("mean", np.mean([left_out(language, samples) for language in LANGUAGES], axis=0))
+    bangla = pd.read_csv(RATINGS / "wmt21-hi-bn.csv").sample(frac=1, random_state=0)[:BANGLA_RATINGS]
+    agreement("hi-bn", bangla, read_head(SHIPPED))
+    short_pairs()
 
 
 if __name__ == "__main__":
-    short_pairs()
-    bangla = pd.read_csv(RATINGS / "wmt21-hi-bn.csv").sample(frac=1, random_state=0)[:BANGLA_RATINGS]
-    agreement("hi-bn", bangla, read_head(SHIPPED))
-    show("mean", np.mean([left_out(language) for language in LANGUAGES], axis=0))
+    main()

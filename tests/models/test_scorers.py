@@ -130,6 +130,15 @@ def test_spelling_moves_no_score(tiny):
     assert composed == decomposed
 
 
+def test_a_short_answer_in_number_words_scores_as_its_digits(tiny):
+    translations = ["বাহান্ন বছর", "৫২ বছর", "তিপ্পান্ন বছর"]
+    in_words, in_digits, another = assess(["fifty-two years"] * 3, translations, ScorerSpec(model=tiny))
+    assert in_words == in_digits
+    assert another.flags == ["changed_number"]
+    plain = assess(["fifty-two years"] * 3, translations, ScorerSpec(name="labse", model=tiny))
+    assert plain[0].score != plain[1].score
+
+
 def test_qe_keeps_what_passes_both_the_threshold_and_the_checks(bnqa, tiny):
     Path("s.en").write_text("Where is the cat?\nWhere is the cat?\nWhy?\n", encoding="utf-8")
     Path("t.bn").write_text("বিড়ালটি কোথায়?\nWhere is the cat?\n\n", encoding="utf-8")

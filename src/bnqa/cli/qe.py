@@ -41,6 +41,8 @@ def run(options: Namespace) -> None:
     threshold = default_threshold(spec) if options.threshold is None else options.threshold
     if not -1 <= threshold <= 1:
         raise BnqaError(f"--threshold is {threshold:g}, but scores end at 1. Give one such as 0.8.")
+    if options.out.resolve() in (options.source.resolve(), options.translation.resolve()):
+        raise BnqaError(f"{options.out}: --out would overwrite this input. Give another name.")
     sources, translations = read_parallel(options.source, options.translation)
     assessments = assess(sources, translations, spec, options.language)
     method = {"threshold": threshold, "signature": scorer_signature(spec)}

@@ -17,10 +17,12 @@ class Scorer:
     module: ModuleType
     model: str
     threshold: float
+    wants_digits: bool = False
+    """Whether a short translation's number words should be given to it as digits."""
 
 
 SCORERS = {
-    "aligned": Scorer(aligned, LABSE, 0.5),
+    "aligned": Scorer(aligned, LABSE, 0.5, wants_digits=True),
     "labse": Scorer(labse, LABSE, 0.7),
     "cometkiwi": Scorer(cometkiwi, "Unbabel/wmt22-cometkiwi-da", 0.67),
 }

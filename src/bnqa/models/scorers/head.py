@@ -1,6 +1,6 @@
 """The aligned scorer's weights, and the arithmetic from features to a score.
 
-The score is the product of two chances: that the texts say the same thing at all, and that people
+The score comes from the product of two chances: that the texts say the same thing at all, and that people
 would then rate the translation above 70. Rated translations are almost never a wrong sentence, so
 ratings alone cannot teach the first.
 """
@@ -24,6 +24,7 @@ Array = NDArray[np.float64]
 _SOURCE_WORDS = NAMES.index("source_words")
 _SHORT_WORDS, _LONG_WORDS = 2, 7
 _ROWS_AT_ONCE = 20_000
+_STRETCH = 1.25  # Of the log odds. 0.5 stays even odds, and a typical good sentence lands above 0.9.
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,8 @@ class Head:
 
     def _scores(self, features: Array) -> Array:
         has_text = features.any(axis=1)
-        return has_text * self.match(features) * self.rating(rating_terms(features, self.scaling))
+        chance = has_text * self.match(features) * self.rating(rating_terms(features, self.scaling))
+        return chance**_STRETCH / (chance**_STRETCH + (1 - chance) ** _STRETCH)
 
 
 _PARTS = {"scaling": Scaling, "rating": Rating, "match": Match}
