@@ -71,7 +71,7 @@ def find_answer(text: str, answer: str, language: str = "bn") -> tuple[int, int]
         return None
     found = _words(text, language)
     for first, word in enumerate(found):
-        if not wanted[0].isdisjoint(bases(word.folded, language)):
+        if not wanted[0].isdisjoint(_bases(word.folded, language)):
             end = _end_of_run(found, first, wanted, language)
             if end is not None:
                 return word.start, end
@@ -129,19 +129,27 @@ def _attaches(previous: _Word, gap: str) -> bool:
     return gap in ("", "-", "'", "’") or (gap == " " and previous.folded[-1:].isdigit())
 
 
+@lru_cache(maxsize=1 << 18)
+def _bases(word: str, language: str) -> frozenset[str]:
+    """Spelt as before an ending, so that বিদ্যুৎ and বিদ্যুতের share one."""
+    changed = dict(languages.language(language).final_letters)
+    return frozenset(base[:-1] + changed.get(base[-1:], base[-1:]) for base in bases(word, language))
+
+
 @lru_cache(maxsize=1 << 16)
 def _wanted(answer: str, language: str) -> tuple[frozenset[str], ...]:
     """The bases of each of the answer's words."""
     folded = [word.folded for word in _words(normalize(answer, language), language) if not word.is_ending]
     if len(folded) > 1 and folded[0] in languages.language(language).articles:
         del folded[0]
-    return tuple(bases(word, language) for word in folded)
+    return tuple(_bases(word, language) for word in folded)
 
 
 @lru_cache(maxsize=1 << 16)
 def _clues(answer: str, language: str) -> tuple[list[str], list[str]]:
     """Strings that any text holding the answer must contain: those without case or digits, and the rest."""
-    shortest = [_unpunctuated(min(forms, key=len)) for forms in _wanted(answer, language)]
+    unsure = "".join(changed for _, changed in languages.language(language).final_letters)
+    shortest = [_unpunctuated(min(forms, key=len)).rstrip(unsure) for forms in _wanted(answer, language)]
     plain = [clue for clue in shortest if clue == clue.upper() and not any(map(str.isdigit, clue))]
     return plain, [clue for clue in shortest if clue not in plain]
 
@@ -165,7 +173,7 @@ def _unpunctuated(text: str) -> str:
 
 def _end_of_run(found: list[_Word], at: int, wanted: tuple[frozenset[str], ...], language: str) -> int | None:
     for forms in wanted:
-        while at < len(found) and forms.isdisjoint(bases(found[at].folded, language)):
+        while at < len(found) and forms.isdisjoint(_bases(found[at].folded, language)):
             if not found[at].is_ending:
                 return None
             at += 1

@@ -31,6 +31,7 @@ class Language:
     case_endings: frozenset[str] = frozenset()  # with classifiers and plurals
     after_vowel_only: frozenset[str] = frozenset()  # the endings that cannot follow a consonant
     particles: frozenset[str] = frozenset()  # emphasis, written after any ending
+    final_letters: tuple[tuple[str, str], ...] = ()  # each with its spelling before an ending
     date_endings: frozenset[str] = frozenset()  # follow the day of a month
     abbreviations: frozenset[str] = frozenset()  # never end a sentence
     closing_abbreviations: frozenset[str] = frozenset()  # may end one
@@ -66,6 +67,7 @@ _TABLE = (
         case_endings=_set(bangla.CASE_ENDINGS),
         after_vowel_only=_set(bangla.AFTER_VOWEL_ONLY),
         particles=_set(bangla.PARTICLES),
+        final_letters=bangla.FINAL_LETTERS,
         date_endings=_set("লা রা ঠা ই শে"),
         abbreviations=_set(bangla.ABBREVIATIONS),
         dangling_words=_set(bangla.DANGLING_WORDS),
