@@ -29,6 +29,7 @@ def test_a_table_as_people_save_it(text, tmp_path):
     [
         ("question,reply\nকে?,সে\n", "answer or correct_answer. It starts with: question, reply"),
         ("question,answer\nকে?,সে\nকে, কবে?,সে\n", "row 3: 3 cells under a header of 2"),
+        ('question,answer\nকে?,"সে\nকী?,তা\n', "row 2: a quote opens a cell and is never closed"),
         ("", "It starts with: nothing"),
     ],
 )

@@ -21,6 +21,7 @@ Row = tuple[int, Sequence[Any]]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet")
 _ROWS_ABOVE_HEADER = 20
+_UNCLOSED: list[str] = []  # Stands for a row whose quote runs to the end: a fault once the separator is sure.
 
 csv.field_size_limit(2**30)
 
@@ -99,12 +100,14 @@ def _readings(path: Path) -> Iterator[Iterator[Row]]:
 
 
 def _text_rows(path: Path, text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+    lines = [*io.StringIO(text, newline=""), ""]  # Only an open quote joins the last to another.
+    reader = csv.reader(lines, delimiter=separator)
     guard = re.compile(f"^'(?={FORMULA})")
     line = 1
     try:
         for cells in reader:
-            yield line, [guard.sub("", cell) for cell in cells]
+            is_open = line < reader.line_num == len(lines)
+            yield line, _UNCLOSED if is_open else [guard.sub("", cell) for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
         raise BnqaError(f"{path}, line {line}: {error}. Save the table again as CSV (UTF-8).") from error
@@ -126,6 +129,10 @@ def _column_key(name: Any) -> str:
 def _body(path: Path, rows: Iterable[Row], header: Sequence[Any], places: Mapping[str, int]) -> pd.DataFrame:
     body = {}
     for number, cells in rows:
+        if cells is _UNCLOSED:
+            raise BnqaError(
+                f"{path}, row {number}: a quote opens a cell and is never closed. Close it or remove it."
+            )
         if any(str(cell).strip() for cell in cells[len(header) :]):
             raise BnqaError(
                 f"{path}, row {number}: {len(cells)} cells under a header of {len(header)}. "
