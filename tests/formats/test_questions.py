@@ -1,8 +1,10 @@
+import numpy as np
 import pandas as pd
 import pytest
 
 from bnqa.errors import BnqaError
 from bnqa.files import write_json
+from bnqa.formats.passages import read_passages
 from bnqa.formats.questions import read_questions
 
 ASKED, CONTEXT, TITLE = "নীলখারি কত লম্বা?", "নীলখারি ১৩৭ কিলোমিটার লম্বা।", "নীলখারি নদী"
@@ -73,3 +75,30 @@ def test_a_faulty_file_is_explained(tmp_path, name, content, message):
     (tmp_path / name).write_text(content, encoding="utf-8")
     with pytest.raises(BnqaError, match=message):
         read_questions(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [np.array(ANSWERS, dtype=object), {"text": np.array(ANSWERS), "answer_start": np.array([8, 8], "int32")}],
+)
+def test_answers_of_a_data_set_that_pandas_saved_as_csv(tmp_path, cell):
+    pd.DataFrame([ROW | {"answers": cell}]).to_csv(tmp_path / "q.csv")
+    assert fields(tmp_path / "q.csv") == ROW
+
+
+def test_a_benchmark_passes_on_the_credit_that_its_documents_hide(tmp_path):
+    credit = {"title": TITLE, "url": "https://wiki.example/1", "licence": "CC BY-SA 4.0"}
+    hidden = {"documents": [{"content": CONTEXT}], "metadata": {"credits": [credit]}}
+    write_json(tmp_path / "b.json", [LAYOUTS["bncontextqa"][0] | hidden])
+    for read in (read_questions, read_passages):
+        [record] = read(tmp_path / "b.json")
+        assert {name: getattr(record, name) for name in credit} == credit
+
+
+@pytest.mark.parametrize(
+    "record", [ROW | {"context": [CONTEXT]}, LAYOUTS["bncontextqa"][0] | {"answers": [{"text": "১৩৭"}]}]
+)
+def test_a_list_or_object_is_not_taken_for_text(tmp_path, record):
+    write_json(tmp_path / "q.json", [record])
+    with pytest.raises(BnqaError, match="is a list or an object"):
+        read_questions(tmp_path / "q.json")

@@ -40,6 +40,18 @@ def as_instance(record: Mapping[str, Any], where: str) -> Instance:
         ) from error
 
 
+def credits_of(instance: Instance) -> list[dict[str, str]]:
+    """What is known of each document's origin, which may be more than it shows to a reader."""
+    shown = [
+        {"title": each["title"], "url": each["source"] if "://" in each["source"] else ""}
+        for each in instance["documents"]
+    ]
+    given = instance["metadata"].get("credits")
+    if not isinstance(given, list) or [type(credit) for credit in given] != [dict] * len(shown):
+        return shown
+    return [seen | credit for seen, credit in zip(shown, given, strict=True)]
+
+
 def content_id(*texts: str) -> str:
     """An id for what came without one, the same in any file and at any place in it."""
     return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:12]
@@ -73,6 +85,8 @@ def _completed(record: Mapping[str, Any], where: str) -> Instance:
             f"Give a number from 0 to {len(documents) - 1}, one of its {len(documents)} documents."
         )
     given = [*_listed(record.get("answer")), *_listed(record.get("answers"))]
+    if any(isinstance(answer, dict | list) for answer in given):
+        raise BnqaError(f"{where}: an answer is a list or an object. Give each as one string.")
     answers = list(dict.fromkeys(str(answer) for answer in given if str(answer).strip()))
     if not answers or not record["question"].strip():
         raise BnqaError(f"{where}: the question or its answer is empty. Fill it in.")

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from bnqa.formats.benchmark import content_id, is_instance, read_benchmark
+from bnqa.formats.benchmark import content_id, credits_of, is_instance, read_benchmark
 from bnqa.formats.questions import read_questions
 from bnqa.records import Passage
+
+_CREDITED = ("title", "url", "revision", "topic", "licence")
 
 
 def holds_documents(record: Mapping[str, Any]) -> bool:
@@ -16,9 +18,11 @@ def holds_documents(record: Mapping[str, Any]) -> bool:
 def read_documents(path: Path, first_record: Mapping[str, Any]) -> Iterator[Passage]:
     """Each distinct document once, however many questions share it."""
     if is_instance(first_record):
-        documents = (document for instance in read_benchmark(path) for document in instance["documents"])
-        found = [(document["content"], document["title"], document["source"]) for document in documents]
+        found = (
+            (document["content"], {key: str(credit.get(key) or "") for key in _CREDITED})
+            for instance in read_benchmark(path)
+            for document, credit in zip(instance["documents"], credits_of(instance), strict=True)
+        )
     else:
-        found = [(question.context, question.title, question.url) for question in read_questions(path)]
-    for text, title, source in dict.fromkeys(found):
-        yield Passage(content_id(text), text, title, url=source if "://" in source else "")
+        found = ((question.context, {"title": question.title}) for question in read_questions(path))
+    yield from dict.fromkeys(Passage(content_id(text), text, **credit) for text, credit in found)

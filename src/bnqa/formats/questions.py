@@ -1,6 +1,7 @@
 """Questions with their passages: SQuAD and TyDi QA, BanglaRQA, benchmarks, tables and reviewed sheets."""
 
 import ast
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from bnqa.errors import BnqaError
-from bnqa.formats.benchmark import as_instance, content_id, is_instance
+from bnqa.formats.benchmark import as_instance, content_id, credits_of, is_instance
 from bnqa.formats.plain import format_suffix, read_objects
 from bnqa.formats.tables import read_table
 from bnqa.records import Question
@@ -35,6 +36,10 @@ _DECISIONS = {
     "reject": ("reject", "rejected", "drop", "no", "n", "বাতিল", "না"),
     "pending": ("", "pending"),
 }
+# NumPy prints array(['a'], dtype=object), or ['a' 'b'], which Python would read as the one answer ab.
+_STRING_OR_NUMPY = re.compile(
+    r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(\s+(?=['"]))?|\barray(?=\()|,\s*dtype=[^)]*"""
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,16 +99,19 @@ def _squad_fields(article: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
 
 def _benchmark_fields(record: Mapping[str, Any], where: str) -> dict[str, Any]:
     instance = as_instance(record, where)
-    gold = instance["documents"][instance["relevant_document_index"]]
+    at = instance["relevant_document_index"]
+    gold, credit = instance["documents"][at], credits_of(instance)[at]
     return {
         **{key: instance[key] for key in ("id", "question", "answers")},
         "context": gold["content"],
-        "title": gold["title"],
-        "url": gold["source"] if "://" in gold["source"] else "",
+        **{key: credit.get(key) for key in ("title", "url", "licence")},
     }
 
 
 def _from_fields(row: Mapping[str, Any], where: str) -> Question:
+    for key in ("question", "context"):
+        if isinstance(row[key], Mapping | list | np.ndarray):
+            raise BnqaError(f"{where}: the {key} is a list or an object. Give it as one string.")
     texts = {key: "" if cell is None else str(cell).strip() for key, cell in row.items() if key != "answers"}
     texts["id"] = texts.get("id") or content_id(texts["question"], texts["context"])
     answers = tuple(dict.fromkeys(filter(None, _references(row["answers"]))))
@@ -127,5 +135,6 @@ def _references(value: Any) -> list[str]:
     text = "" if value is None else str(value).strip()
     if text.startswith(("['", '["', "[{", "[]", "{'", '{"')):
         with suppress(ValueError, SyntaxError, TypeError):
-            return _references(ast.literal_eval(text))
+            literal = _STRING_OR_NUMPY.sub(lambda part: (part[1] or "") + "," * bool(part[2]), text)
+            return _references(ast.literal_eval(literal))
     return [line.strip() for line in text.split("\n")]
