@@ -81,3 +81,15 @@ def test_the_stages_join_imported_generated_and_finished_questions(bnqa, sample,
     assert [finished] == read_benchmark(Path("done.jsonl"))
     assert [each["metadata"]["source_dataset"] for each in others] == ["new", "sample"]
     assert json.loads((paths.METRICS / "audit.json").read_bytes())["instances"] == 3
+
+
+@pytest.mark.parametrize(
+    ("out", "message"),
+    [("q.jsonl", "also an input"), ("b.csv", ".jsonl"), ("b.jsonl.gz", ".jsonl"), (".", ".jsonl")],
+)
+def test_an_output_that_would_lose_an_input_or_belie_its_name_is_refused(bnqa, sample, out, message):
+    write_jsonl(Path("q.jsonl"), asked := read_objects(sample / "questions.jsonl")[:1])
+    status, _, errors = bnqa(
+        "build", "--passages", sample / "passages.jsonl", "--questions", "q.jsonl", "--out", out
+    )
+    assert (status, message in errors, read_objects(Path("q.jsonl"))) == (1, True, asked)

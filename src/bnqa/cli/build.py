@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from bnqa.cli.options import add_language
+from bnqa.errors import BnqaError
 from bnqa.files import write_json, write_jsonl, write_parquet
 from bnqa.formats.passages import read_source
 from bnqa.formats.questions import read_questions
@@ -44,6 +45,7 @@ def run(options: Namespace) -> None:
     dense = {"enabled": True, "model": options.dense} if options.dense else {}
     values = {"documents": options.documents, "titles": not options.no_titles, "dense": dense}
     settings = checked(Build, values, "bnqa build")
+    check_out(options.out, [*options.passages, *options.questions])
     questions = [question for path in options.questions for question in read_questions(path)]
     passages, dropped = curate(articles(options.passages), Curate(), options.language)
     curation = curation_metrics(passages, dropped)
@@ -71,6 +73,14 @@ def add_passages(parser: ArgumentParser) -> None:
 
 def add_questions(parser: ArgumentParser) -> None:
     _add_sources(parser, "--questions", "SQuAD, BanglaRQA, a benchmark, a table or a reviewed sheet")
+
+
+def check_out(out: Path, inputs: Sequence[Path]) -> None:
+    """Refuse a bad name before the work, and not after it."""
+    if out.is_dir() or out.suffix.lower() not in ("", ".jsonl", ".ndjson", ".json"):
+        raise BnqaError(f"{out}: the output is a file of JSON Lines. Give a name that ends in .jsonl.")
+    if out.resolve() in [path.resolve() for path in inputs]:
+        raise BnqaError(f"{out} is also an input, and would be overwritten. Give --out another name.")
 
 
 def articles(paths: Sequence[Path]) -> Iterator[Passage]:

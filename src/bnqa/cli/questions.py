@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from bnqa.cli.build import add_passages, add_questions, articles
+from bnqa.cli.build import add_passages, add_questions, articles, check_out
 from bnqa.cli.chat_options import add_chat_options, chat_values
 from bnqa.cli.options import add_language
 from bnqa.errors import BnqaError
@@ -66,6 +66,7 @@ def _generate(options: Namespace) -> None:
     chat = {"preset": options.preset, **chat_values(options)}
     values = {"chat": chat, "passages": options.count, "max_tokens": options.max_tokens}
     settings = checked(Generator, values, "bnqa questions generate")
+    check_out(options.out, options.passages)
     passages, _ = curate(articles(options.passages), Curate(), options.language)
     kept, rejects = generate(passages, settings, Curate(), options.language, options.seed)
     write_jsonl(options.out, kept)
