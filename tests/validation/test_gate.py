@@ -1,4 +1,5 @@
 import copy
+import gzip
 import json
 from pathlib import Path
 
@@ -159,3 +160,10 @@ def test_check_compares_a_split_with_those_beside_it(bnqa):
     for target in ("train.jsonl", "."):
         status, _, errors = bnqa("check", target)
         assert (status, "two splits" in errors) == (1, True)
+
+
+def test_check_takes_a_compressed_copy_for_the_same_split_and_ignores_dvc_files(bnqa):
+    write_jsonl(Path("train.jsonl"), [conversation("a", "এক গল্প।", "train")])
+    Path("train.jsonl.gz").write_bytes(gzip.compress(Path("train.jsonl").read_bytes()))
+    Path("test.jsonl.dvc").write_text("outs:\n- path: test.jsonl\n")
+    assert bnqa("check", "train.jsonl")[0] == 0

@@ -40,7 +40,8 @@ def run(options: Namespace) -> None:
         others = []
         if kind == "splits" and path in (splits := _splits_in(path.parent)):
             rows = _split_rows(path)
-            others = [row for other in splits if other.stem != path.stem for row in _split_rows(other)]
+            beside = [other for other in splits if _split_of(other) != _split_of(path)]
+            others = [row for other in beside for row in _split_rows(other)]
         count = validate(kind, rows, path, options.language, options.documents, others)
         print(f"{path}: {len(rows)} rows meet all {count} expectations of the {kind} suite.")
 
@@ -67,8 +68,13 @@ def _kind(path: Path, rows: list[dict[str, Any]]) -> str:
 
 
 def _splits_in(folder: Path) -> list[Path]:
-    return [path for split in SPLITS for path in sorted(folder.glob(f"{split}.json*"))]
+    named = (path for split in SPLITS for path in sorted(folder.glob(f"{split}.json*")))
+    return [path for path in named if format_suffix(path) in (".json", ".jsonl")]  # Not train.jsonl.dvc
+
+
+def _split_of(path: Path) -> str:
+    return path.name.partition(".")[0]
 
 
 def _split_rows(path: Path) -> list[dict[str, Any]]:
-    return [{**row, "split": path.stem} for row in read_objects(path)]
+    return [{**row, "split": _split_of(path)} for row in read_objects(path)]
