@@ -11,7 +11,7 @@ from bnqa import parallel
 from bnqa.errors import BnqaError
 from bnqa.formats.passages import read_passages
 from bnqa.long_context.curate import article_of, curate, curation_metrics
-from bnqa.long_context.cut import count_words, cut, shorten
+from bnqa.long_context.cut import count_words, cut
 from bnqa.long_context.duplicates import near_duplicates, similarity, sketches
 from bnqa.long_context.gold import gold_passage
 from bnqa.params.passages import Curate
@@ -49,10 +49,6 @@ def test_cutting_keeps_every_word_and_only_a_lone_sentence_is_too_long(sentences
 def test_passages_are_even_and_prefer_to_end_with_a_paragraph():
     assert [count_words(passage) for passage in cut(prose(0, 54), Curate(), "bn")] == [180] * 3
     assert cut(f"{prose(1, 16)}\n{prose(2, 20)}", Curate(), "bn") == [prose(1, 16), prose(2, 20)]
-
-
-def test_shorten_stops_at_the_nearest_sentence_end():
-    assert [count_words(shorten(prose(0), words, "bn")) for words in (1, 34, 36, 500)] == [10, 30, 40, 100]
 
 
 def test_every_article_is_kept_or_rejected_with_its_reason(capsys):

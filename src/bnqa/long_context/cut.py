@@ -31,12 +31,6 @@ def cut(prose: str, settings: Curate, language: str) -> list[str]:
     return [prose[start.place + 1 : end.place].replace("\n", " ") for start, end in pairwise(cuts)]
 
 
-def shorten(text: str, words: int, language: str) -> str:
-    """As many of a passage's first sentences as come nearest to this many words."""
-    ends = _sentence_ends(text, language)
-    return text[: min(ends, key=lambda end: abs(end.words - words)).place] if ends else text
-
-
 def _passages_in(words: int, settings: Curate) -> int:
     return max(round(words / settings.words), ceil(words / settings.max_words))
 
