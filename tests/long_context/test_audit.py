@@ -45,3 +45,20 @@ def test_a_planted_shortcut_is_found(shortcut, gold):
 def test_an_instance_is_hard_unless_bm25_singles_out_its_gold():
     assert is_hard(instance())
     assert not is_hard(instance(content="Ada built a bridge."))
+
+
+def test_only_stemmed_bm25_sees_through_an_ending():
+    rates = found(content="Ada loves the old bridges.")
+    assert (rates["bm25"], rates["bm25_unstemmed"]) == (100, 25)
+
+
+def test_an_easy_source_shows_beside_the_mean():
+    def instances(source, count, **gold):
+        return [
+            instance(**gold) | {"metadata": {"passage_id": at, "source_dataset": source}}
+            for at in range(count)
+        ]
+
+    mixed = [*instances("easy", 30, content="Ada built it."), *instances("hard", 60), *instances("few", 2)]
+    sources = audit(mixed, Dense(), 1)["by_source"]
+    assert {name: rates["bm25"]["found"] for name, rates in sources.items()} == {"easy": 100, "hard": 25}

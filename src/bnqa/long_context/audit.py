@@ -1,7 +1,7 @@
 """How often each shortcut finds the gold. A shortcut sees what a reader would: the question and documents."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any
 from urllib.parse import urlsplit
@@ -57,10 +57,10 @@ def _opens_with_title(instance: Instance) -> list[float]:
     ]
 
 
-def _bm25(instance: Instance) -> np.ndarray:
-    query = dict.fromkeys(terms(instance["question"], instance["language"]), 1.0)
+def _bm25(instance: Instance, split: Callable[[str, str], list[str]] = terms) -> np.ndarray:
+    query = dict.fromkeys(split(instance["question"], instance["language"]), 1.0)
     documents = (
-        terms(shown(each["title"], each["content"]), instance["language"]) for each in instance["documents"]
+        split(shown(each["title"], each["content"]), instance["language"]) for each in instance["documents"]
     )
     return Index(documents, query).scores(query)
 
@@ -80,7 +80,11 @@ SHORTCUTS: dict[str, Callable[[Instance], ArrayLike]] = {
     ],
     "title_overlap": _title_overlap,
     "bm25": _bm25,
+    "bm25_unstemmed": lambda instance: _bm25(instance, lambda text, _: text.lower().split()),
 }
+# These depend on how the questions were written, so an easy file can hide in the mean of several.
+_BY_SOURCE = ("title_overlap", "bm25", "bm25_unstemmed")
+_FEWEST_OF_A_SOURCE = 30
 
 
 def shown(title: str, content: str) -> str:
@@ -94,19 +98,19 @@ def is_hard(instance: Instance) -> bool:
 
 def audit(instances: Sequence[Instance], dense: Dense, seed: int) -> dict[str, Any]:
     """Percentages with 95% intervals. A tie among n documents that include the gold counts as 1/n."""
-    credits = [
+    rows = [
         [_credit(instance, shortcut(instance)) for shortcut in SHORTCUTS.values()]
         for instance in progress(instances, "Auditing")
     ]
+    credits = dict(zip(SHORTCUTS, np.transpose(rows), strict=True))
     report = {
         "instances": len(instances),
         "chance": round(100 * float(np.mean([1 / len(each["documents"]) for each in instances])), 2),
-        "shortcuts": {
-            name: _rate(instances, found)
-            for name, found in zip(SHORTCUTS, np.transpose(credits), strict=True)
-        },
+        "shortcuts": {name: _rate(instances, found) for name, found in credits.items()},
         "length_rank": _length_ranks(instances),
     }
+    if by_source := _by_source(instances, credits):
+        report["by_source"] = by_source
     if dense.enabled:
         tried = Random(seed).sample(instances, min(dense.audited, len(instances)))
         found = _rate(tried, _dense_credits(tried, dense))
@@ -122,6 +126,18 @@ def _credit(instance: Instance, scores: ArrayLike) -> float:
 
 def _rate(instances: Sequence[Instance], credits: ArrayLike) -> dict[str, Any]:
     return mean_score(credits, [str(each["metadata"]["passage_id"]) for each in instances]).percent("found")
+
+
+def _by_source(instances: Sequence[Instance], credits: Mapping[str, np.ndarray]) -> dict[str, Any]:
+    sources = [str(each["metadata"].get("source_dataset") or "unnamed") for each in instances]
+    report = {}
+    for source, count in sorted(Counter(sources).items()):
+        if _FEWEST_OF_A_SOURCE <= count < len(instances):
+            places = [at for at, other in enumerate(sources) if other == source]
+            own = [instances[at] for at in places]
+            rates = {name: _rate(own, credits[name][places]) for name in _BY_SOURCE}
+            report[source] = {"instances": count, **rates}
+    return report
 
 
 def _length_ranks(instances: Sequence[Instance]) -> dict[str, float]:
