@@ -162,7 +162,7 @@ calibrate:
   ratings:
     sample: {path: data/sample/ratings.csv}
   # The share of kept segments that must be rated above 70, for `filter.threshold: calibrated`.
-  target: 0.85
+  target: 0.75
   # How many segments to draw for rating, into data/calibration/sample.csv.
   sample_size: 60
   # They come from a random pool of this many, which is all that the second scorer has to score.

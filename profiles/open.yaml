@@ -66,7 +66,8 @@ translate:
   system: {name: nllb-600m}
 
 calibrate:
-  ratings:   # Of Hindi: there are no public ratings of English-to-Bangla output.
+  target: 0.95   # 93% of these are good with no threshold. Use 0.85 with ratings of your own.
+  ratings:   # Of Hindi, for want of public ratings of English-to-Bangla output.
     wmt23-en-hi: {path: data/downloads/ratings/wmt23-en-hi-dev.tsv, language: hi}
 
 baselines:

@@ -47,6 +47,7 @@ repair:
 calibrate:
   ratings:
     sample: {path: data/sample/ratings.csv}
+  target: 0.75   # These ratings hold every planted fault, so the usual 0.85 is out of reach.
   sample_size: 60
 
 baselines:

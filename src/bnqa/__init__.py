@@ -10,3 +10,5 @@ os.environ.update(
     HF_HUB_DISABLE_TELEMETRY="1",
     MLFLOW_DISABLE_TELEMETRY="true",
 )
+# PyTorch's threads wait for each other by spinning, which is ten times slower on a machine with other work.
+os.environ.setdefault("GOMP_SPINCOUNT", "10000")

@@ -92,7 +92,9 @@ def _lines(section: BaseModel, indent: str) -> Iterator[str]:
 
 def _yaml(name: str, value: Any) -> str:
     yaml = YAML(typ="safe", pure=True)
-    yaml.default_flow_style = None if isinstance(value, dict | list) else False
+    # DVC's reader refuses an unquoted colon between brackets, as in a URL.
+    compact = isinstance(value, dict | list) and not any(":" in str(leaf) for leaf in flatten(value).values())
+    yaml.default_flow_style = None if compact else False
     yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
     yaml.width = 200
     text = io.StringIO()
