@@ -71,6 +71,13 @@ def test_addresses_are_shown_when_all_are_on_one_site(passages, questions):
     assert not any(each["title"] for each in instance["documents"])
 
 
+def test_the_gold_is_not_the_one_name_that_differs_in_a_pool_of_one_article(passages, questions):
+    others = [each for each in passages if each.title != questions[0].title]
+    pool = [replace(each, title="সংকলন", url="https://wiki.example/all") for each in others]
+    [instance], _ = built(pool, [replace(questions[0], url="https://wiki.example/gold")])
+    assert len({(each["title"], each["source"]) for each in instance["documents"]}) == 1
+
+
 def test_the_rank_by_length_is_uniform_although_golds_are_short():
     random = Random(0)
 
@@ -101,6 +108,13 @@ def test_a_finished_benchmark_keeps_its_documents_and_loses_only_faulty_instance
     instances, rejects = built([], [], finished=[sound, other])
     assert instances == [sound]
     assert [each.reason for each in rejects] == ["answer_in_distractor"]
+
+
+def test_a_finished_instance_needs_only_one_of_its_references_in_the_gold(passages, questions):
+    [instance], _ = built(passages, questions[:1])
+    reordered = instance | {"answer": "অন্যকিছু", "answers": ["অন্যকিছু", *instance["answers"]]}
+    [kept], _ = built([], [], finished=[reordered])
+    assert (kept["answer"], kept["answers"]) == (instance["answer"], reordered["answers"])
 
 
 @pytest.mark.slow

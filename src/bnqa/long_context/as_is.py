@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bnqa.formats.benchmark import Instance
 from bnqa.long_context.questions import Reject
+from bnqa.text.answers import holds_answer
 from bnqa.text.languages import LANGUAGES
 from bnqa.text.normalize import normalize
 from bnqa.validation.facts import benchmark_facts
@@ -35,7 +36,10 @@ def adopt(
 
 def _normalized(instance: Instance, language: str) -> Instance:
     code = instance["language"] if instance["language"] in LANGUAGES else language
+    gold = instance["documents"][instance["relevant_document_index"]]["content"]
     answers = [normalize(answer, code) for answer in instance["answers"]]
+    # Lost in the Middle promises only that the gold holds one of the references.
+    held = next((answer for answer in answers if holds_answer(gold, answer, code)), answers[0])
     return {
         **instance,
         "question": normalize(instance["question"], code),
@@ -44,7 +48,7 @@ def _normalized(instance: Instance, language: str) -> Instance:
             {**document, **{key: normalize(document[key], code) for key in ("title", "content")}}
             for document in instance["documents"]
         ],
-        "answer": answers[0],
+        "answer": held,
         "answers": answers,
         "context_length": len(instance["documents"]),
     }

@@ -114,8 +114,9 @@ def _instance(
     gold = _gold(question)
     passages = [gold, *distractors]
     random.shuffle(passages)
+    titles = [passage.title for passage in passages]
     # A field that some document lacks would mark that one out, so then none shows it.
-    has_titles = settings.titles and all(passage.title for passage in passages)
+    has_titles = settings.titles and all(titles) and _mostly_distinct(titles)
     documents = [
         {"title": passage.title if has_titles else "", "content": passage.text, "source": source}
         for passage, source in zip(passages, _sources(passages), strict=True)
@@ -140,10 +141,16 @@ def _instance(
 
 def _sources(passages: Sequence[Passage]) -> list[str]:
     """Each document's address if all are on one site, and otherwise the same list of sources for all."""
-    sites = {urlsplit(passage.url).netloc for passage in passages}
-    if len(sites) == 1 and all(sites):
-        return [passage.url for passage in passages]
+    urls = [passage.url for passage in passages]
+    sites = {urlsplit(url).netloc for url in urls}
+    if len(sites) == 1 and all(sites) and _mostly_distinct(urls):
+        return urls
     return [", ".join(sorted({passage.source for passage in passages} - {""}))] * len(passages)
+
+
+def _mostly_distinct(names: Sequence[str]) -> bool:
+    """Where a few articles give all the distractors, the gold's name is the one that is not repeated."""
+    return 2 * list(Counter(names).values()).count(1) >= len(names)
 
 
 def _credit(passage: Passage) -> dict[str, str]:
