@@ -68,6 +68,7 @@ class Encoder:
                 raise BnqaError(
                     f"{model} has no {name}. Give a sentence-transformers model laid out as LaBSE is."
                 )
+        hardware.load_cublas()
         self._device = hardware.device()
         if precision not in ctranslate2.get_supported_compute_types(self._device):
             raise BnqaError(f"This machine cannot run {model} in {precision}. Set the precision to auto.")

@@ -58,7 +58,7 @@ def pair_features(model: str, precision: str, pairs: Sequence[Pair]) -> NDArray[
     def compute(missing: list[Pair]) -> Iterator[dict[Pair, str]]:
         for chunk in encode_pairs(model, precision, missing):
             yield {
-                pair: base64.b64encode(features(*sides).astype("<f2")).decode()
+                pair: base64.b64encode(features(*sides).astype("<f2").tobytes()).decode()
                 for pair, sides in chunk.items()
             }
 

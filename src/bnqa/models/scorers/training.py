@@ -34,7 +34,7 @@ def rated_pairs(paths: Sequence[Path], language: str) -> pd.DataFrame:
 
     Ranks, because each file has its own raters, who use the scale in their own way.
     """
-    tables = []
+    tables: list[pd.DataFrame] = []
     for path in paths:
         ratings = read_ratings(path)
         for side in ("source", "translation"):
