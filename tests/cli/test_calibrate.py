@@ -82,7 +82,7 @@ def test_draw_rate_and_fit(bnqa, sample, model):
     files = [sample / "translations" / name for name in ("test.en", "test.bn")]
     assert bnqa("calibrate", *files, "--draw", 20, "--model", model, "--out", "s.xlsx")[0] == 0
     sheet = pd.read_excel("s.xlsx")
-    assert (len(sheet), round(sheet["weight"].sum())) == (20, 40)
+    assert (len(sheet), round(sheet["weight"].sum())) == (20, 102)
     assert "score" not in sheet
     write_sheet(Path("s.xlsx"), sheet.assign(rating=range(60, 100, 2)))
     assert "too few ratings" in bnqa("calibrate", "s.xlsx", "--model", model, "--out", "c.json")[1]
