@@ -128,3 +128,31 @@ def test_real_output_is_seldom_flagged(mirror, system):
         zip(*((mirror / "mt" / name).read_text("utf-8").splitlines() for name in names), strict=True)
     )
     assert sum(bool(flags(*pair)) for pair in pairs) <= 0.02 * len(pairs)
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "translation", "expected"),
+    [
+        ("bn", "3 p.m.", "বিকেল ৩টা", []),
+        ("bn", "At 10 a.m.", "সকাল দশটা", []),
+        ("bn", "A red kite string.", "একটি লাল ঘুড়ির সুতা", []),
+        ("bn", "Two red apples.", "দুটি লাল আপেল", []),
+        ("bn", "half a dozen", "ছয়টি", []),
+        ("bn", "half a million", "৫ লাখ", []),
+        ("bn", "half a million", "অর্ধ মিলিয়ন", []),
+        ("bn", "half an hour", "৩০ মিনিট", []),
+        ("bn", "both", "দুজনেই", []),
+        ("bn", "nine", "নয়", []),
+        ("bn", "half a million", "৫০ লাখ", ["changed_number"]),
+        ("bn", "three", "একটি", ["changed_number"]),
+        ("bn", "second", "প্রথম", ["changed_number"]),
+        ("bn", "twice", "তিনবার", ["changed_number"]),
+        ("de", "3 p.m.", "15 Uhr", []),
+        ("de", "three pm", "15 Uhr", []),
+        ("de", "in the 1990s", "in den Neunzigern", []),
+        ("de", "3 p.m.", "16 Uhr", ["changed_number"]),
+        ("de", "eighteen", "eighteen", ["untranslated"]),
+    ],
+)
+def test_short_answers(language, source, translation, expected):
+    assert flags(source, translation, language) == expected

@@ -72,9 +72,8 @@ def unmatched(ours: list[Number], theirs: list[Number]) -> list[Number]:
 def _read(tokens: list[_Token], start: int) -> tuple[int, Number]:
     """The longest number that starts here, and where it ends."""
     first = tokens[start]
-    following = [token.text for token in tokens[start + 1 : start + 3]]
     if first.kind == "loose":
-        return start + 1, Number(first.value, "loose", {first.value})
+        return _read_loose(tokens, start)
     if first.kind == "numeral" and math.isnan(first.value):
         return start + 1, _composite(first.text)
     end, parts = _sum_of_parts(tokens, start)
@@ -85,12 +84,29 @@ def _read(tokens: list[_Token], start: int) -> tuple[int, Number]:
     if kinds == ["adder"] or (kinds == ["scale"] and doubled):  # হাজার হাজার is "thousands of"
         number.form = "loose"
     if kinds == ["numeral"]:
-        number.readings |= _other_readings(first, following)
+        number.readings |= _other_readings(first, tokens[end].text if end < len(tokens) else "")
     elif kinds[0] == "adder" or value in (1.5, 2.5):  # সাড়ে সাতটা is half past seven
         number.readings.add(_time(int(value), round(value % 1 * 60)))
-    if [token.text for token in tokens[end : end + 3]] == ["and", "a", "half"]:
+    after = [token.text for token in tokens[end : end + 3]]
+    if after[:1] == ["pm"] or after == ["p", "", "m"]:
+        number.readings.add(value + 12)
+    if after == ["and", "a", "half"]:
         return end + 3, Number(value + 0.5, number.form, {value + 0.5}, [value, 0.5])
     return end, number
+
+
+def _read_loose(tokens: list[_Token], start: int) -> tuple[int, Number]:
+    """One word, unless it is a fraction of what follows: "half a million", "half an hour"."""
+    value = tokens[start].value
+    number = Number(value, "loose", {value})
+    for end, whole in enumerate(tokens[start + 1 : start + 3] if 0 < value < 1 else (), start + 2):
+        if whole.kind == "scale":
+            return end, Number(value * whole.value, "words", {value * whole.value}, [value, whole.value])
+        if whole.text == "hour":
+            number.readings.add(60 * value)
+        if whole.text not in ("a", "an"):
+            break
+    return start + 1, number
 
 
 def _sum_of_parts(tokens: list[_Token], at: int) -> tuple[int, list[float]]:
@@ -129,15 +145,13 @@ def _continues(previous: _Token | None, token: _Token) -> bool:
     return is_tens and token.kind != "numeral" and 0 < token.value < 10
 
 
-def _other_readings(numeral: _Token, following: list[str]) -> set[Reading]:
-    value, suffix = numeral.value, following[0] if following else ""
+def _other_readings(numeral: _Token, suffix: str) -> set[Reading]:
+    value = numeral.value
     readings: set[Reading] = set()
     if clock := _CLOCK.fullmatch(numeral.text):
         readings.add(_time(int(clock[1]), int(clock[2])))
     if suffix in _SHORT_SCALES:  # 5m is metres or millions
         readings.add(round(value * _SHORT_SCALES[suffix], 6))
-    if suffix == "pm" or following == ["p", "m"]:
-        readings.add(value + 12)
     if suffix in ("s", "er") and value % 10 == 0:  # the 1960s are the sixties, the 1800s the 19th century
         readings |= {value % 100 or value // 100 + 1} if value > 1000 else {1900 + value}
     if len(numeral.text) == 4 and numeral.text.isdigit() and suffix in ("utc", "gmt", "hours"):
@@ -232,7 +246,7 @@ def _tokens_by_chunk(language: str) -> _TokensByChunk:
     return _TokensByChunk(language)
 
 
-_SUFFIXES = {*_SHORT_SCALES, "pm", "p", "s", "er", "utc", "gmt", "hours", "past"}
+_SUFFIXES = {*_SHORT_SCALES, "pm", "p", "s", "er", "utc", "gmt", "hour", "hours", "past"}
 
 
 def _word_token(word: str, language: str) -> _Token:

@@ -25,9 +25,13 @@ _METRIC_UNIT = re.compile(
 def changed_number(pair: Pair) -> bool:
     """A numeral was lost or invented, or one number took another's place."""
     written = numbers(pair.translation, pair.language.code)
-    if not _definite(written) and not _DIGIT.search(pair.source):
+    is_one_word = len(pair.source_words) == len(pair.translation_words) == 1
+    if not (is_one_word or _definite(written) or _DIGIT.search(pair.source)):
         return False
     given = numbers(pair.source, pair.source_language.code)
+    # A word by itself is the answer, so even "one", "second" or নয় means its number.
+    if is_one_word and given and written and any(each.form != "loose" for each in given + written):
+        return bool(unmatched(given, written) or unmatched(written, given))
     lost, gained = _definite(unmatched(given, written)), _definite(unmatched(written, given))
     if gained:  # now "one" counts too
         lost = [number for number in unmatched(given, written) if number.form != "loose"]

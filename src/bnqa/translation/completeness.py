@@ -9,6 +9,8 @@ from bnqa.text.sentences import sentences
 from bnqa.translation.pair import Pair
 
 _INNER_STOP = re.compile(r"[.!?।][\"'”’]?\s")
+_DOTTED_ENDING = re.compile(r"\.[A-Za-z]\.$")  # p.m., U.S.
+_LONGEST_PHRASE = 4  # In words. Answers this short often have a capital and a full stop, and no verb.
 _STUTTER = re.compile(r"(\D{1,12}?)\1{3,}")
 _PUNCTUATION_RUN = re.compile(r"([.,!?।-] ?)\1{7}")
 
@@ -23,7 +25,7 @@ def dropped_content(pair: Pair) -> bool:
     """Far too short, or rather short with another sign of loss."""
     if len(pair.source_words) < 2:
         return False
-    is_sentence = _is_finished(pair.source) and len(pair.source_words) > 2 and not pair.source[0].islower()
+    is_sentence = _is_sentence(pair)
     dangles = pair.translation_words[-1] in pair.language.dangling_words
     breaks_off = is_sentence and not _is_finished(pair.translation)
     if breaks_off and (dangles or pair.translation[-1] in ",-্" or _lost_verb(pair)):
@@ -57,6 +59,20 @@ def loops(pair: Pair) -> bool:
     if len(written) >= 12 and 2 * distinct * len(given) < len(set(given)) * len(written):
         return True
     return repeated > allowed and repeated > 2 * _repeated_words(given)
+
+
+def _is_sentence(pair: Pair) -> bool:
+    """Whether the source has a verb, as far as its form shows: "At 3 p.m." and "A red kite." do not."""
+    given, origin = pair.source_words, pair.source_language
+    if not _is_finished(pair.source) or len(given) < 3 or pair.source[0].islower():
+        return False
+    if not pair.source.endswith("."):
+        return True
+    if _DOTTED_ENDING.search(pair.source) or given[-1].lower() in origin.closing_abbreviations:
+        return len(given) > _LONGEST_PHRASE + 2
+    first = given[0].lower()
+    opens_a_phrase = first in origin.light_words or first in origin.number_words.cardinals
+    return len(given) > _LONGEST_PHRASE or not opens_a_phrase
 
 
 def _is_finished(text: str) -> bool:

@@ -87,10 +87,13 @@ def _plain_words(text: str, source: str) -> list[str]:
 
 
 def _source_only(word: str, pair: Pair) -> bool:
-    """Whether it is a function word of the source language and not of the target."""
-    origin, target = pair.source_language, pair.language
-    is_theirs = word in origin.stop_words or word in (origin.yes, origin.no, origin.unknown)
-    return is_theirs and word not in target.stop_words
+    """Whether it is a function word or a number word of the source language and not of the target."""
+    return _is_basic(word, pair.source_language) and not _is_basic(word, pair.language)
+
+
+def _is_basic(word: str, language: Language) -> bool:
+    answers, numbers = (language.yes, language.no, language.unknown), language.number_words
+    return any(word in each for each in (language.stop_words, answers, numbers.cardinals, numbers.ordinals))
 
 
 def _reads_as_source(copied: list[str], pair: Pair) -> bool:

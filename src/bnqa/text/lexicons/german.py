@@ -67,7 +67,7 @@ NUMBER_WORDS = NumberWords(
             "köpfig",
             "stöckig",
         )
-        for ending in ("", "e", "em", "en", "er", "es", "m", "n", "r", "s")
+        for ending in ("", "e", "em", "en", "er", "ern", "es", "m", "n", "r", "s")
     ),
     ranges=frozenset(["bis", "oder", "und"]),
 )
