@@ -54,3 +54,29 @@ def test_a_refusal_is_left_to_be_flagged():
 
 def test_unfinished_thinking_leaves_nothing():
     assert strip_chatter("<think>The user wants", SOURCE) == ""
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "{} (Sē kōthāẏa thākē?)",
+        "**{}**\n(Se kothay thake?)\n\nHere's a breakdown:\n* **সে** (se) - she",
+        "Here are a few options:\n\n*   **{}** (Se kothay thake?) - Neutral.\n*   **তিনি কোথায় থাকেন?**",
+        "Bangla: {}\n\nEnglish: Who came?\nBangla: কে এসেছিল?",
+        "{}<end_of_turn>",
+    ],
+)
+def test_glosses_options_and_further_examples_are_stripped(reply):
+    assert strip_chatter(reply.format(TRANSLATION), SOURCE) == TRANSLATION
+
+
+@pytest.mark.parametrize(
+    ("source", "translation"),
+    [("He left NASA.", "তিনি মহাকাশ সংস্থা (NASA) ছাড়েন।"), ("It (the UN) met.", "সংস্থাটি (U.N.) বৈঠক করে।")],
+)
+def test_a_name_in_brackets_stays(source, translation):
+    assert strip_chatter(translation, source) == translation
+
+
+def test_a_translation_that_opens_in_latin_letters_is_no_gloss():
+    assert "NASA এটি বানিয়েছে।" in strip_chatter("এই নিন:\nNASA এটি বানিয়েছে।", "NASA made it.")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bnqa.text import languages
 from bnqa.text.normalize import normalize
+from bnqa.text.words import script_share
 
 _QUOTES = {'"': '"', "“": "”", "„": "“", "«": "»", "'": "'", "‘": "’", "`": "`", "**": "**"}
 _ASSENT = "sure|certainly|of course|okay|ok|absolutely|alright|অবশ্যই|নিশ্চয়ই|ঠিক আছে|gerne?|natürlich|klar"
@@ -24,6 +25,9 @@ _REFUSAL = (
     "|please provide|ভাষা মডেল|এআই (?:হিসেবে|হিসাবে|মডেল)|অনুবাদ করতে (?:পারছি না|পারি না|পারব না|অক্ষম)"
     "|als ki\\b|sprachmodell|nicht übersetzen"
 )
+_FIRST_OPTION = re.compile(r"[^\n]*:[*\s]*?\n\s*(?:[*•-]|1\.)\s+\*\*([^\n]+?)(?<!:)\*\*(?!:)")
+_BRACKETS = re.compile(r"\s*[*_]*\(([^()]+)\)[*_]*")
+_LATIN_LINE = re.compile(r"\n[\W_]*[A-Za-z]")
 
 
 class _Rule(NamedTuple):
@@ -34,9 +38,13 @@ class _Rule(NamedTuple):
 def strip_chatter(reply: str, source: str, language: str = "bn") -> str:
     """The translation alone, normalized. A refusal is left for the checks to flag."""
     text = normalize(reply, language).strip()
-    while (stripped := _unquote(_without_wrapping(text, source, language), source)) != text:
+    if "\n" not in source and (option := _FIRST_OPTION.match(text)):
+        text = option[1]
+    while True:
+        stripped = _unquote(_without_wrapping(text, source, language), source)
+        if stripped == text and (stripped := _without_glosses(text, source, language)) == text:
+            return text
         text = stripped
-    return text
 
 
 def has_chatter(translation: str, source: str, language: str = "bn") -> bool:
@@ -56,6 +64,22 @@ def _without_wrapping(text: str, source: str, language: str) -> str:
         if _applies(rule, text, source):
             return rule.chatter.sub("", text).strip()
     return text
+
+
+def _without_glosses(text: str, source: str, language: str) -> str:
+    """Without the pronunciation in brackets and the English lines that follow a text in another script."""
+    if languages.language(language).script == "Latin":
+        return text
+
+    def unless_gloss(found: re.Match[str]) -> str:
+        is_name = found[1] in source and found[1] != source
+        return "" if script_share(found[1], "en") == 1 and not is_name else found[0]
+
+    kept = text if "(" in source else _BRACKETS.sub(unless_gloss, text)
+    if "\n" not in source:
+        kept = _LATIN_LINE.split(kept, maxsplit=1)[0]
+    is_translation = script_share(kept, language) > 0.5 and (source.endswith(":") or ":" not in kept[-4:])
+    return kept.strip() if is_translation else text
 
 
 def _unquote(text: str, source: str) -> str:
@@ -102,9 +126,11 @@ def _wrappings(language: str) -> tuple[_Rule, ...]:
     early_colon = r"^[^\n]{0,30}:(?!\d)"
     return (
         _rule(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|\A(?:(?!<think).)*</think>", "</?think"),
+        _rule(r"<(?:end_of_turn|\|im_end\||\|eot_id\|)>.*", "<"),
         _rule(r"```(?:[a-z]*\n)?", "```"),
         _rule(r"</?(?:translation|answer|output|text)>", "</?[a-z]+>"),
         _rule(r"\A[*#\s]*(?:english|source|original)(?: text)?[*]*:[^\n]*\n", early_colon),
+        _rule(r"\n\s*english:.*", r"\n"),  # It goes on to invent the next example.
         _rule(
             rf"\A[^:\n।]{{0,100}}?(?:{translating})[^:\n।]{{0,300}}?{colon}",
             rf"(?:{any_translating})[^\n]*:|:.*(?:{any_translating})",
