@@ -63,12 +63,13 @@ def test_a_published_set_takes_the_place_of_two_files(bnqa):
 @pytest.mark.parametrize(
     ("more", "message"),
     [
-        (["c=short"], "short has 1 lines and bn has 2"),
+        (["c=short"], "bn has 2 lines and short has 1"),
         (["a=b"], "a is given twice"),
         (["c=nowhere"], "nowhere: No such file"),
         (["c=bijoy"], "bijoy, line 2"),
         (["--metrics", "meteor"], "'meteor'"),
         (["--model", "bleu=x"], "bleu"),
+        (["--model", "comet=x"], "Add comet to --metrics"),
         (["--test-set", "ntrex=."], "or else --test-set"),
     ],
 )

@@ -129,3 +129,21 @@ def test_a_damaged_archive_is_explained(tmp_path, name):
 def test_a_set_needs_a_layout_or_two_files(values):
     with pytest.raises(BnqaError, match="either a layout"):
         checked(ParallelSet, {"path": "x", **values}, "params.yaml")
+
+
+def test_banglanmt_is_read_from_the_archive_in_its_downloaded_folder(tmp_path):
+    unpacked = write(tmp_path / "unpacked", {"BanglaNMT/test.jsonl": table(bn=BANGLA, en=ENGLISH)})
+    shutil.make_archive(tmp_path / "download" / "data" / "BanglaNMT", "bztar", unpacked)
+    assert read(tmp_path / "download", layout="banglanmt") == (ENGLISH, BANGLA)
+
+
+def test_empty_last_lines_are_named_as_the_cause(tmp_path):
+    write(tmp_path, {"a": ENGLISH, "b": [*BANGLA, ""]})
+    with pytest.raises(BnqaError, match=r"has 3 lines .* has 4\. Remove the empty lines"):
+        read(tmp_path, source="a", reference="b")
+
+
+def test_bijoy_is_refused_in_a_table_too(tmp_path):
+    write(tmp_path, {"test.jsonl": table(en=OTHER, bn=["Avgvi †mvbvi evsjv"])})
+    with pytest.raises(BnqaError, match=r"reference 1.*Bijoy"):
+        read(tmp_path, layout="banglanmt")

@@ -7,13 +7,11 @@ from typing import get_args
 from bnqa.cli.options import add_language
 from bnqa.errors import BnqaError
 from bnqa.files import write_json
-from bnqa.formats.parallel import read_parallel
-from bnqa.formats.plain import read_lines
+from bnqa.formats.parallel import read_parallel, read_translations
 from bnqa.formats.typeset import markdown
 from bnqa.params.comparison import Layout, MetricPrecision, ParallelSet, Scoring
 from bnqa.params.load import checked
 from bnqa.progress import note
-from bnqa.text.bijoy import refuse_bijoy
 from bnqa.translation.comparison import compare
 from bnqa.translation.metrics import METRICS, Texts
 from bnqa.translation.tables import score_table, write_tables
@@ -65,8 +63,10 @@ def run(options: Namespace) -> None:
         name: value for name in Scoring.model_fields if (value := getattr(options, name, None)) is not None
     }
     settings = checked(Scoring, given | {"models": dict(options.model)}, "compare")
+    if unused := [metric for metric in settings.models if metric not in settings.metrics]:
+        raise BnqaError(f"--model names a model for {unused[0]}. Add {unused[0]} to --metrics to use it.")
     name, sources, references = _test_set(options)
-    texts = Texts(sources, references, _translations(options.system, name, len(sources)))
+    texts = Texts(sources, references, _translations(options.system, sources, name))
     comparisons = compare({name: texts}, settings, options.language, options.seed)
     report = comparisons[name].report
     write_json(options.out, report)
@@ -86,29 +86,16 @@ def _test_set(options: Namespace) -> tuple[str, list[str], list[str]]:
         layout, path = options.test_set
         spec = checked(ParallelSet, {"layout": layout, "path": path, "split": options.split}, "--test-set")
         return layout, *read_test_set(spec, options.language)
-    sources, references = read_parallel(options.source, options.reference)
-    _refuse_bijoy(references, options.reference)
-    return options.reference.name, sources, references
+    return options.reference.name, *read_parallel(options.source, options.reference)
 
 
-def _translations(systems: list[tuple[str, str]], test_set: str, count: int) -> dict[str, list[str]]:
+def _translations(systems: list[tuple[str, str]], sources: list[str], test_set: str) -> dict[str, list[str]]:
     translations = {}
     for name, file in systems:
         if name in translations:
             raise BnqaError(f"--system: {name} is given twice. Give each system its own name.")
-        lines = translations[name] = read_lines(Path(file).expanduser())
-        if len(lines) != count:
-            raise BnqaError(
-                f"{file} has {len(lines)} lines and {test_set} has {count}. "
-                "A system needs one line for every segment; an empty line counts as one."
-            )
-        _refuse_bijoy(lines, file)
+        translations[name] = read_translations(Path(file).expanduser(), sources, test_set)
     return translations
-
-
-def _refuse_bijoy(lines: list[str], file: object) -> None:
-    for number, line in enumerate(lines, 1):
-        refuse_bijoy(line, f"{file}, line {number}")
 
 
 def _named(text: str) -> tuple[str, str]:

@@ -1,18 +1,39 @@
-"""Parallel text: two files in which line N of one translates line N of the other."""
+"""Parallel text: files in which line N of one translates line N of the other."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from bnqa.errors import BnqaError
 from bnqa.formats.plain import read_lines
+from bnqa.text.bijoy import refuse_bijoy
 
 
 def read_parallel(source_path: Path, target_path: Path) -> tuple[list[str], list[str]]:
-    sources, targets = read_lines(source_path), read_lines(target_path)
-    if len(sources) != len(targets):
-        raise BnqaError(
-            f"{source_path} has {len(sources)} lines and {target_path} has {len(targets)}. "
-            "Parallel files need one line each for every segment; an empty line counts as one."
-        )
+    sources = read_lines(source_path)
+    targets = read_translations(target_path, sources, str(source_path))
     if not any(source.strip() for source in sources):
         raise BnqaError(f"{source_path}: holds no text. Give a file with one segment on each line.")
     return sources, targets
+
+
+def read_translations(path: Path, sources: Sequence[str], sources_name: str) -> list[str]:
+    """A file that must have a line for each of the sources."""
+    lines = read_lines(path)
+    if len(lines) != len(sources):
+        surplus = [*lines[len(sources) :], *sources[len(lines) :]]
+        raise BnqaError(
+            f"{sources_name} has {len(sources)} lines and {path} has {len(lines)}. "
+            + (
+                "Each file needs one line for every segment; an empty line counts as one."
+                if any(map(str.strip, surplus))
+                else "Remove the empty lines at the end of the longer one."
+            )
+        )
+    return in_unicode(lines, f"{path}, line")
+
+
+def in_unicode(texts: list[str], place: str) -> list[str]:
+    """The texts, unless one is in the Bijoy font encoding. `place` goes before its number."""
+    for number, text in enumerate(texts, 1):
+        refuse_bijoy(text, f"{place} {number}")
+    return texts

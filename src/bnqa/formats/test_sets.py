@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bnqa.errors import BnqaError, some
-from bnqa.formats.parallel import read_parallel
+from bnqa.formats.parallel import in_unicode, read_parallel
 from bnqa.formats.tables import TABLE_SUFFIXES, read_table
 from bnqa.params.comparison import ParallelSet
 from bnqa.text import languages
@@ -28,6 +28,7 @@ class Published:
     home: str
     per_language: tuple[str, ...]
     both_languages: tuple[str, ...] = ()
+    archive: str = ""  # The one that the downloaded folder keeps them in.
 
 
 _GATED = "accept its terms at https://huggingface.co/datasets/"
@@ -36,6 +37,7 @@ LAYOUTS = {
         "download https://huggingface.co/datasets/csebuetnlp/BanglaNMT",
         ("RisingNews.test.{code}",),
         ("test.jsonl",),
+        "data/BanglaNMT.tar.bz2",
     ),
     "flores": Published(
         f"{_GATED}openlanguagedata/flores_plus and download it",
@@ -69,6 +71,8 @@ def _read(spec: ParallelSet, path: Path, language: str) -> Sides:
         names = [str(spec.source), str(spec.reference)]
         with _unpacked(path, names) as folder:
             return read_parallel(folder / names[0], folder / names[1])
+    if (archive := path / LAYOUTS[spec.layout].archive).is_file():
+        path = archive
     releases = _releases(spec, language)
     with _unpacked(path, [pattern for release in releases for pattern in release]) as folder:
         files = sorted(folder.rglob("*"))
@@ -112,7 +116,7 @@ def _read_both(path: Path, language: str) -> Sides:
         return tag, f"sentence_{tag}", code
 
     table = read_table(path, {"source": names("en"), "reference": names(language)}).astype(str)
-    return table["source"].tolist(), table["reference"].tolist()
+    return table["source"].tolist(), in_unicode(table["reference"].tolist(), f"{path}, reference")
 
 
 def _read_pair(source: Path, reference: Path) -> Sides:
@@ -128,7 +132,8 @@ def _read_pair(source: Path, reference: Path) -> Sides:
         )
     if sources["id"].duplicated().any() or set(sources["id"]) != set(references["id"]):
         raise BnqaError(f"{source} and {reference}: their ids do not pair up. Take both from one release.")
-    return sources["text"].tolist(), references.set_index("id")["text"][sources["id"]].tolist()
+    paired = references.set_index("id")["text"][sources["id"]].tolist()
+    return sources["text"].tolist(), in_unicode(paired, f"{reference}, reference")
 
 
 @contextmanager
