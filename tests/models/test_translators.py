@@ -3,7 +3,9 @@ import subprocess
 import sys
 import unicodedata
 
+import ctranslate2
 import pytest
+import regex
 import transformers
 from helpers import tiny_translators as tiny
 from helpers.tiny_translators import BANGLA, GERMAN, HINDI, UNSEEN
@@ -11,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bnqa.errors import BnqaError
+from bnqa.models import hardware
 from bnqa.models.translators import (
     UNFINISHED,
     candidate_translations,
@@ -176,10 +179,44 @@ def test_the_batch_is_halved_when_memory_runs_out(system, monkeypatch, empty_cac
             translate_texts(system("nllb-600m"), list(BANGLA))
 
 
-def test_cuda_gets_a_half_precision_that_the_family_survives(system, monkeypatch):
-    monkeypatch.setattr("bnqa.models.hardware.has_cuda", lambda: True)
-    assert "precision:float16" in system_signature(system("nllb-600m"))
-    assert "precision:bfloat16" in system_signature(system("banglat5"))
+@pytest.mark.parametrize(
+    ("generation", "nllb", "t5"),
+    [(8, "float16", "bfloat16"), (7, "float16", "float32"), (6, "float32", "float32")],
+)
+def test_cuda_gets_a_precision_that_the_gpu_has_and_the_family_survives(
+    system, monkeypatch, generation, nllb, t5
+):
+    monkeypatch.setattr(hardware, "has_cuda", lambda: True)
+    monkeypatch.setattr(hardware, "_cuda_generation", lambda: generation)
+    assert f"precision:{nllb}" in system_signature(system("nllb-600m"))
+    assert f"precision:{t5}" in system_signature(system("banglat5"))
+
+
+@pytest.mark.parametrize(("name", "precision"), [("nllb-600m", "float16"), ("banglat5", "bfloat16")])
+def test_a_model_converted_for_cuda_still_translates(system, monkeypatch, empty_cache, name, precision):
+    def load_on_cpu(folder, device, compute_type, **threads):
+        return translator(folder, "cpu", compute_type="float32", **threads)
+
+    translator = ctranslate2.Translator
+    monkeypatch.setattr(ctranslate2, "get_supported_compute_types", lambda device: {precision})
+    monkeypatch.setattr(ctranslate2, "Translator", load_on_cpu)
+    assert translate_texts(system(name, precision=precision), list(BANGLA)) == decomposed(BANGLA.values())
+
+
+def test_cublas_is_found_where_pip_puts_it_or_asked_for(monkeypatch, tmp_path):
+    monkeypatch.setattr(hardware, "has_cuda", lambda: True)
+    monkeypatch.setattr(hardware, "_CUBLAS", "libstandin.so.12")
+    with pytest.raises(BnqaError, match="pip install nvidia-cublas-cu12"):
+        hardware.load_cublas()
+    folder = tmp_path / "nvidia" / "cublas" / "lib"
+    folder.mkdir(parents=True)
+    shutil.copy(regex._regex.__file__, folder / "libstandin.so.12")  # Any shared library will do.
+    monkeypatch.syspath_prepend(tmp_path)
+    hardware.load_cublas()
+
+
+def test_the_precision_reaches_a_local_chat_model():
+    assert SystemSpec(name="gemma3-12b", precision="bfloat16").chat_model.precision == "bfloat16"
 
 
 def test_the_signature_has_no_path(system):
@@ -223,6 +260,7 @@ def test_damaged_weights_get_a_message(system, tmp_path):
         ({"name": "chat"}, "needs a `model`"),
         ({"chat": {"base_url": "http://127.0.0.1:1/v1"}}, "uses no endpoint"),
         ({"engine": "transformers", "precision": "int8"}, "int8 needs"),
+        ({"name": "gemma3-12b", "precision": "int8"}, "cannot run in int8"),
     ],
 )
 def test_settings_that_cannot_work_are_named(values, message):

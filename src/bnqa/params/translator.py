@@ -54,7 +54,8 @@ class SystemSpec(Section):
     @property
     def chat_model(self) -> ChatSpec:
         named = self.chat.model or (self.model if self.chat.preset else self.weights)
-        return self.chat.model_copy(update={"model": named or None})
+        precision = self.precision if self.chat.precision == "auto" else self.chat.precision
+        return self.chat.model_copy(update={"model": named or None, "precision": precision})
 
     @field_validator("name")
     @classmethod
@@ -71,6 +72,8 @@ class SystemSpec(Section):
             raise ValueError("chat needs a `model`: its name at the endpoint, a Hugging Face id or a folder")
         if PRESETS[self.name].family != "chat" and (self.chat.base_url or self.chat.preset):
             raise ValueError(f"{self.name} uses no endpoint. To translate through one, use the system chat")
+        if PRESETS[self.name].family == "chat" and self.precision == "int8":
+            raise ValueError("a local chat model cannot run in int8. Use bfloat16, or serve a quantized copy")
         if self.engine == "transformers" and self.precision == "int8":
             raise ValueError("int8 needs the engine ctranslate2. With transformers, use auto or float32")
         return self

@@ -8,7 +8,7 @@ from typing import Protocol
 import orjson
 
 from bnqa.errors import BnqaError
-from bnqa.models.hardware import cores, device, has_cuda
+from bnqa.models.hardware import cores, device, has_cuda, load_cublas
 from bnqa.models.hub import converted, model_folder
 from bnqa.models.translators.families import Family
 from bnqa.models.translators.pieces import EOS, FAST_TOKENIZER, UNKNOWN
@@ -34,6 +34,7 @@ class CTranslate2:
     def __init__(self, family: Family, model: str, precision: str) -> None:
         import ctranslate2
 
+        load_cublas()
         supported = ctranslate2.get_supported_compute_types(device())
         if precision not in supported:
             raise BnqaError(f"This {device()} cannot run {precision}. Set the precision to int8 or float32.")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bnqa.errors import BnqaError
 from bnqa.models.cache import cached
-from bnqa.models.hardware import has_cuda, resolve_precision
+from bnqa.models.hardware import cuda_runs, has_cuda, resolve_precision
 from bnqa.models.hub import revision
 from bnqa.models.translators.assembly import Candidates, by_sentence, joined, one_line
 from bnqa.models.translators.engines import ENGINES, Tokens
@@ -146,4 +146,7 @@ def _family(spec: SystemSpec) -> Family:
 
 def _precision(spec: SystemSpec) -> str:
     precision = resolve_precision(spec.precision, "int8" if spec.engine == "ctranslate2" else "float32")
-    return _family(spec).half_precision if spec.precision == "auto" and precision == "float16" else precision
+    if spec.precision != "auto" or precision != "float16":
+        return precision
+    half = _family(spec).half_precision
+    return half if cuda_runs(half) else "float32"
