@@ -183,3 +183,11 @@ print(with_placeholders("10:30 11:45 12:15 13:55").text)
         environment = {**os.environ, "PYTHONHASHSEED": seed}
         output = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
         assert output == "< ID1 > < ID2 > < ID3 > < ID4 >\n"
+
+
+@pytest.mark.parametrize(
+    ("output", "expected"),
+    [("6 , 2021", "6, 2021"), ("1 , 2", "1, 2"), ("1 , 200", "1,200"), ("1 , 20 , 000", "1,20,000")],
+)
+def test_only_the_groups_of_one_number_are_joined(output, expected):
+    assert without_placeholders("").restore(output, BANGLA) == expected

@@ -31,7 +31,7 @@ _HELD = "\ue000"  # A private character, which holds a value's place while the t
 
 # A letter that a script lacks, and the one written in its place.
 _NEAREST = dict(zip("खगघछझठडढथदधफबभवळऴऱऩॅॆॉॊऍऎऑऒँ", "कककचचटटटतततपपपबलळरनेेोोएएओओं", strict=True))
-_SPACED_NUMBER = re.compile(r"(?<=\d) ([,.:/]) (?=\d)")
+_SPACED_NUMBER = re.compile(r"(?<=\d) ([.:/]|,(?= (?:\d\d , )*\d{3}\b)) (?=\d)")  # Not the comma of a date.
 _STRAY_SPACE = re.compile(r" (?=[!%)\]},.:;>?।॥])|(?<=[#$(\[{<@]) | ([-/\\]) ")
 _QUOTED = [re.compile(rf"({mark}) ?([^{mark}]*?) ?({mark}|$)") for mark in "\"'"]
 
