@@ -61,6 +61,22 @@ def test_the_stages_give_what_the_command_gives_on_the_sample(sample, bnqa):
     systems = json.loads(Path("metrics/comparison.json").read_bytes())["sample"]["systems"]
     for name, scores in results["test_sets"]["sample"]["systems"].items():
         assert systems[name]["chrf"] == round(scores["chrf"], 2)
+    assert [pair["better"] for pair in results["test_sets"]["sample"]["pairs"]] == ["careful", "careful"]
+
+
+def test_files_with_a_byte_order_mark_and_blank_lines_are_compared():
+    Path("set").mkdir()
+    for name, lines in {"en": ["Who came?", "", "A\u2028boy."], "bn": ["কে এল?", "", "একটি ছেলে।"]}.items():
+        Path("set", name).write_bytes("\r\n".join([*lines, "", ""]).encode("utf-8-sig"))
+    results = run_branch(
+        {
+            "test_sets": {"mine": {"path": "set", "source": "en", "reference": "bn"}},
+            "systems": {"same": {"name": "recorded", "model": "data/recordings/same.parquet"}},
+        },
+        recordings={"same": {"source": "set/en", "translation": "set/bn"}},
+    )
+    report = results["test_sets"]["mine"]
+    assert (report["segments"], report["blank_lines"], report["systems"]["same"]["chrf"]) == (2, 2, 100)
 
 
 def chat_comparison(server, **test_sets):

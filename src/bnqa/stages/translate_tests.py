@@ -36,7 +36,8 @@ def run(params: Params, key: str) -> None:
         )
     ]
     table = pd.DataFrame(rows, columns=["id", "test_set", "source", "translation", "as_given"])
-    validate("translations", table, paths.SYSTEM_OUTPUTS / key, language)
+    worded = table[table["source"].str.strip() != ""]  # A blank line stays only to keep the files aligned.
+    validate("translations", worded, paths.SYSTEM_OUTPUTS / key, language)
     with replacing(paths.SYSTEM_OUTPUTS / key) as folder:
         write_parquet(folder / "translations.parquet", table)
         write_json(folder / "system.json", {"signature": system_signature(spec), **method})
