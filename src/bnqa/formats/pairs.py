@@ -6,16 +6,16 @@ from pathlib import Path
 import pandas as pd
 
 from bnqa.errors import BnqaError
-from bnqa.formats.ratings import _OPTIONAL, _REQUIRED, _number, _truth, _weight
+from bnqa.formats.ratings import OPTIONAL, REQUIRED, as_number, as_truth, as_weight
 from bnqa.formats.tables import read_table
 
 PAIR = ["source", "translation"]
-_SIDES = {side: _REQUIRED[side] for side in PAIR}
+_SIDES = {side: REQUIRED[side] for side in PAIR}
 
 
 def read_pairs(path: Path) -> pd.DataFrame:
     """Each row's id, kind, source, translation, weight, repaired and fixed. Only the texts are required."""
-    optional = {"id": _OPTIONAL["id"], "kind": [], "weight": [], "repaired": [], "fixed": []}
+    optional = {"id": OPTIONAL["id"], "kind": [], "weight": [], "repaired": [], "fixed": []}
     table = read_table(path, _SIDES, optional).reindex(columns=[*PAIR, *optional], fill_value="").astype(str)
     if table.empty:
         raise BnqaError(f"{path}: has no rows under its header. Add sources and their translations.")
@@ -23,8 +23,8 @@ def read_pairs(path: Path) -> pd.DataFrame:
     return table.assign(
         id=[name.strip() or str(number) for number, name in enumerate(table["id"], 1)],
         kind=table["kind"].str.strip().str.lower(),
-        weight=list(map(_weight, table["weight"], places)),
-        repaired=list(map(_truth, table["repaired"], places)),
+        weight=list(map(as_weight, table["weight"], places)),
+        repaired=list(map(as_truth, table["repaired"], places)),
         fixed=table["fixed"].str.lower() == "true",
     ).reset_index(drop=True)
 
@@ -32,7 +32,7 @@ def read_pairs(path: Path) -> pd.DataFrame:
 def read_scores(path: Path, column: str) -> pd.Series:
     """The numbers in a column, indexed by source and translation."""
     table = read_table(path, {**_SIDES, column: []}).astype(str)
-    scores = table[column].map(_number)
+    scores = table[column].map(as_number)
     for number, score in scores.items():
         if not math.isfinite(score) or abs(score) > 1.5:  # CometKiwi can pass 1 by a little.
             raise BnqaError(

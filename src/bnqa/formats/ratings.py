@@ -13,12 +13,12 @@ from bnqa.progress import note
 COLUMNS = ["id", "source", "translation", "rater", "rating", "kind", "weight", "repaired"]
 GOOD_RATING = 70  # A translation rated above this is good enough, as in the BCoQA paper.
 
-_REQUIRED = {
+REQUIRED = {
     "source": ["original", "src", "english"],
     "translation": ["mt", "target", "hypothesis", "bangla"],
     "rating": ["ratings", "scores", "human_score", "mean", "score"],
 }
-_OPTIONAL = {"id": ["index"], "rater": ["rater_id", "annotator"], "kind": [], "weight": [], "repaired": []}
+OPTIONAL = {"id": ["index"], "rater": ["rater_id", "annotator"], "kind": [], "weight": [], "repaired": []}
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
 
 
@@ -28,7 +28,7 @@ def read_ratings(path: Path) -> pd.DataFrame:
     A cell may list several raters' ratings, as WMT's do. Without a rater column, the ratings of a
     segment go to raters "1", "2" and so on. Without ids, each distinct pair gets a number.
     """
-    table = read_table(path, _REQUIRED, _OPTIONAL).reindex(columns=COLUMNS, fill_value="")
+    table = read_table(path, REQUIRED, OPTIONAL).reindex(columns=COLUMNS, fill_value="")
     rows, unrated = [], 0
     numbers: dict[tuple[str, str], int] = {}
     for number, row in zip(table.index, table.to_dict("records"), strict=True):
@@ -40,8 +40,8 @@ def read_ratings(path: Path) -> pd.DataFrame:
             "translation": pair[1],
             "rater": str(row["rater"]).strip(),
             "kind": str(row["kind"]).strip().lower(),
-            "weight": _weight(row["weight"], place),
-            "repaired": _truth(row["repaired"], place),
+            "weight": as_weight(row["weight"], place),
+            "repaired": as_truth(row["repaired"], place),
         }
         given = _ratings(row["rating"], place)
         rows += [{**segment, "rating": rating} for rating in given]
@@ -60,27 +60,27 @@ def read_ratings(path: Path) -> pd.DataFrame:
 def _ratings(cell: Any, place: str) -> list[float]:
     text = str(cell.tolist() if hasattr(cell, "tolist") else cell).strip()
     parts = text.strip("[]").split(",") if text.startswith("[") else [text]
-    ratings = [_number(part) for part in parts if part.strip()]
+    ratings = [as_number(part) for part in parts if part.strip()]
     if not all(0 <= rating <= 100 for rating in ratings):
         raise BnqaError(f"{place}: the rating is {text[:40]!r}. Give a number from 0 to 100.")
     return ratings
 
 
-def _weight(cell: Any, place: str) -> float:
-    weight = _number(str(cell).strip() or "1")
+def as_weight(cell: Any, place: str) -> float:
+    weight = as_number(str(cell).strip() or "1")
     if not 0 < weight < math.inf:
         raise BnqaError(f"{place}: the weight is {cell!r}. Give a number above 0, or leave it empty.")
     return weight
 
 
-def _truth(cell: Any, place: str) -> bool:
+def as_truth(cell: Any, place: str) -> bool:
     word = str(cell).strip().lower()
     if word not in _TRUTH:
         raise BnqaError(f"{place}: repaired is {cell!r}. Give true or false.")
     return _TRUTH[word]
 
 
-def _number(text: str) -> float:
+def as_number(text: str) -> float:
     try:
         return float(text.replace(",", "."))  # A spreadsheet may write a decimal comma.
     except ValueError:
