@@ -39,3 +39,8 @@ def test_a_copy_of_the_gold_bars_its_whole_article():
     leaks.bar_if_copy(Passage("8#1", "ধবলেশা সেতু ১৯৭০ সালে কাঠ দিয়ে বানানো হয়।"))
     assert leaks.is_own_article(Passage("7#2", "অন্য কথা।"))
     assert not leaks.is_own_article(Passage("8#2", "অন্য কথা।"))
+
+
+@pytest.mark.parametrize("text", ["১৯৯২/৯৩ মৌসুমে", "২৬.০৩.১৯৯২ তারিখে", "২৬.৩.1992 তারিখে"])
+def test_a_year_leaks_from_a_season_or_a_date(text):
+    assert Leaks(Question("1", "সেতু কবে হয়?", ("১৯৯২ সালে",), "সেতু হয় ১৯৯২ সালে।"), "bn").holds_answer(text)

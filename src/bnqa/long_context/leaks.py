@@ -1,5 +1,6 @@
 """What a distractor must not be: a text with the answer, a near-copy of the gold, or from its article."""
 
+import re
 from functools import lru_cache
 
 from bnqa.long_context.curate import article_of
@@ -10,6 +11,8 @@ from bnqa.text.words import fold, terms, words
 
 Article = tuple[str, ...]
 _NEAR_COPY = 0.4  # The share of the shorter text's three-term runs that the other has too.
+# A score takes ১৯৯২/৯৩ or ২৬.০৩.১৯৭১ for one number, but a reader sees the year in it.
+_BESIDE_A_YEAR = re.compile(r"/(?<=\d{4}/)|\.(?<=\d\.\d\d\.)|\.(?<=\d\.\d\.)")
 
 
 class Leaks:
@@ -24,7 +27,8 @@ class Leaks:
         self._copied: set[Article] = set()
 
     def holds_answer(self, text: str) -> bool:
-        return any(find_answer(text, answer, self._language) for answer in self._answers)
+        readings = {text, _BESIDE_A_YEAR.sub(" ", text)}
+        return any(find_answer(each, answer, self._language) for each in readings for answer in self._answers)
 
     def is_near_copy(self, text: str) -> bool:
         runs = _runs(text, self._language)
