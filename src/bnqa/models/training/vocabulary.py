@@ -15,6 +15,7 @@ from bnqa.text import languages
 
 _MOST_UNKNOWN = 0.02  # Real text has a stray symbol or two. A missing script gives about a half.
 _WORD_START = "▁"
+_PARENTS = 3
 _RARE_PIECE = -20.0  # A log probability under that of any learnt piece.
 _LETTERS_END = 0x2000  # The alphabets of every language in the table lie below this.
 
@@ -102,7 +103,10 @@ def _extended(tokenizer: Any, pieces: dict[str, float]) -> Any:
 
 
 def _add_embeddings(model: Any, tokenizer: Any, known: int, meanings: dict[str, str]) -> None:
-    """A new token starts as its English meaning if it has one, and else as a draw like the old embeddings."""
+    """A new token starts as its English meaning if it has one, and else as a blend of a few old tokens.
+
+    The blend is the same on the way in and on the way out, so the model can copy the token from the start.
+    """
     import torch
 
     size = len(tokenizer)
@@ -110,10 +114,18 @@ def _add_embeddings(model: Any, tokenizer: Any, known: int, meanings: dict[str, 
         model.resize_token_embeddings(size, mean_resizing=False)
     ids = tokenizer.convert_tokens_to_ids(list(meanings))
     english = dict(zip(ids, tokenize(tokenizer, list(meanings.values())), strict=True))
-    noise = torch.randn(size - known, model.get_input_embeddings().embedding_dim)
-    for layer in (model.get_input_embeddings(), model.get_output_embeddings()):
-        table = layer.weight.data
-        table[known:size] = table[:known].mean(0) + noise * table[:known].std(0)
+    starts_word = torch.tensor(
+        [str(token).startswith(_WORD_START) for token in tokenizer.convert_ids_to_tokens(range(size))]
+    )
+    layers = (model.get_input_embeddings(), model.get_output_embeddings())
+    for kind in starts_word[known:].unique():
+        old = (starts_word[:known] == kind).nonzero()[:, 0]
+        new = (starts_word[known:] == kind).nonzero()[:, 0] + known
+        parents = old[torch.randint(len(old), (len(new), _PARENTS))]
+        for table in (layer.weight.data for layer in layers):
+            centre = table[old].mean(0)
+            table[new] = centre + (table[parents] - centre).sum(1) / _PARENTS**0.5
+    for table in (layer.weight.data for layer in layers):
         for token, meaning in english.items():
             if token is not None and token >= known:
                 table[token] = table[meaning].mean(0)
