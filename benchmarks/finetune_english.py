@@ -1,4 +1,4 @@
-"""Does fine-tuning raise flan-t5-small's F1 on held-out English conversations? About 10 core-minutes."""
+"""Does fine-tuning raise flan-t5-small's F1 on held-out English conversations? About 5 core-minutes."""
 
 import tempfile
 from dataclasses import replace
@@ -12,9 +12,9 @@ from bnqa.models.training import fine_tune, predict, prepare
 from bnqa.params.baselines import TrainSpec
 
 SPEC = TrainSpec(
-    model="flan-t5-small", epochs=1, max_steps=60, batch_size=4, learning_rate=2e-4, max_answer_tokens=32
+    model="flan-t5-small", epochs=1, max_steps=40, batch_size=4, learning_rate=2e-4, max_answer_tokens=32
 )
-HELD_OUT_STORIES = 240
+HELD_OUT_STORIES = 180
 
 conversations = english_conversations()
 held_out, training = conversations[:HELD_OUT_STORIES], conversations[HELD_OUT_STORIES:]

@@ -63,7 +63,7 @@ def arm_difference(first: Sequence[Scores], second: Sequence[Scores]) -> Differe
     """
     clusters = first[0].conversations
     paired = paired_difference(_mean(first).values["f1"], _mean(second).values["f1"], clusters)
-    freedom = len(set(clusters)) - 1
+    freedom: float = len(set(clusters)) - 1
     if not freedom:
         return replace(paired, low=-1.0, high=1.0)
     parts = [(((paired.high - paired.value) / stdtrit(freedom, 0.975)) ** 2, freedom)]
