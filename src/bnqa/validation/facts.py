@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from bnqa.text.answers import holds_answer
 from bnqa.text.bijoy import looks_like_bijoy
 from bnqa.text.languages import LANGUAGES
@@ -125,7 +127,7 @@ def _text(record: Any, field: str) -> str:
 
 def _list(record: Any, field: str) -> list[Any]:
     value = record.get(field) if isinstance(record, dict) else None
-    return list(value) if isinstance(value, list | tuple) or getattr(value, "ndim", 0) else []
+    return list(value) if isinstance(value, list | tuple | np.ndarray) else []
 
 
 def _encoding(texts: Sequence[str], language: str) -> dict[str, bool]:
