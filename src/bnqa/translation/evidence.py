@@ -7,6 +7,7 @@ from bnqa.text.words import bases, fold
 
 _WORD = regex.compile(r"[\p{L}\p{N}\p{Sc}](?:\S*[\p{L}\p{M}\p{N}%])?")
 _LEAST_LIKENESS = 70
+_MOST_GROWTH = 2  # Letters. With more it is another word, as southwest is to west.
 
 
 def closest_words(evidence: str, answer: str) -> tuple[int, int] | None:
@@ -34,7 +35,7 @@ def respelt(answer: str, evidence: str, language: str) -> str | None:
         return None
     spellings = []
     for word, twin in zip(ours, theirs, strict=True):
-        forms = sorted(bases(twin, language))
+        forms = sorted(form for form in bases(twin, language) if abs(len(form) - len(word)) <= _MOST_GROWTH)
         if bases(fold(word), language) & bases(fold(twin), language):
             spellings.append(word)
         elif (best := _closest(word, forms)) is None or any(map(str.isdigit, word + twin)):

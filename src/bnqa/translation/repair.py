@@ -10,6 +10,7 @@ from bnqa.params.conversations import Estimate, Repair
 from bnqa.params.translator import SystemSpec
 from bnqa.text.answers import find_answer
 from bnqa.text.normalize import tidy
+from bnqa.translation.checks import flags
 from bnqa.translation.evidence import respelt
 from bnqa.translation.quality import Assessment, assess
 
@@ -35,7 +36,7 @@ def judge(
     else:
         pairs = list(zip(sources, translations, strict=True))
         found = [Assessment(score, []) for score in score_pairs(estimate.scorer, pairs)]
-    return [Assessment(round(min(max(score, -1.0), 1.0), 4), flags) for score, flags in found]
+    return [each._replace(score=round(min(max(each.score, -1.0), 1.0), 4)) for each in found]
 
 
 def repair(
@@ -75,9 +76,9 @@ def repair(
         judged = judge(
             [sources[row] for row, _ in entries], [text for _, text in entries], estimate, language
         )
-        for (row, text), (score, flags) in zip(entries, judged, strict=True):
-            rival = Candidate(text, score, flags, rivals[row][text])
-            if not flags and rank(row, rival) > rank(row, best[row]):
+        for (row, text), found in zip(entries, judged, strict=True):
+            rival = Candidate(text, found.score, found.flags, rivals[row][text])
+            if not rival.flags and rank(row, rival) > rank(row, best[row]):
                 best[row] = rival
 
     best = list(first)
@@ -86,13 +87,10 @@ def repair(
     if weak := [row for row, each in enumerate(best) if not passes(each) or not fits(row, each)]:
         offers = _other_translations([sources[row] for row in weak], system, settings, language)
         compete(
-            {
-                row: _with_respellings(sources[row], best[row], offers[sources[row]], contexts[row], language)
-                for row in weak
-            }
+            {row: _with_respellings(best[row], offers[sources[row]], contexts[row], language) for row in weak}
         )
     if settings.by_clause and (failing := [row for row in weak if not passes(best[row])]):
-        pieced = _by_clause([sources[row] for row in failing], system, language)
+        pieced = _by_clause([sources[row] for row in failing], system, settings.alternatives + 1, language)
         compete({row: {text: "clauses"} for row, text in zip(failing, pieced, strict=True)})
     return best
 
@@ -115,22 +113,25 @@ def _other_translations(
 
 
 def _with_respellings(
-    source: str, first: Candidate, offers: Mapping[str, str], context: str, language: str
+    first: Candidate, offers: Mapping[str, str], context: str, language: str
 ) -> dict[str, str]:
     """The evidence has the story's own spelling of a name, which a lone translation may only come near."""
-    spellings = [respelt(text, context, language) for text in (first.translation, source, *offers) if context]
+    spellings = [respelt(text, context, language) for text in (first.translation, *offers) if context]
     return {**offers, **{text: "evidence" for text in spellings if text and text not in offers}}
 
 
-def _by_clause(sources: Sequence[str], system: SystemSpec, language: str) -> list[str]:
-    """Each source translated in parts, or "" if it has only one.
+def _by_clause(sources: Sequence[str], system: SystemSpec, count: int, language: str) -> list[str]:
+    """Each source from the first unflagged candidate for each of its clauses, or "" if it has only one.
 
     A system that skips or loops in a long sentence often manages its clauses. They read less well, so
     this comes last.
     """
     parts = {source: _clauses(source) for source in sources}
     wanted = [part for each in parts.values() if len(each) > 1 for part in each]
-    found = dict(zip(wanted, candidate_translations(system, wanted, language, 1), strict=True))
+    found = {
+        clause: sorted(texts, key=lambda text: bool(flags(clause, tidy(text, language), language)))
+        for clause, texts in zip(wanted, candidate_translations(system, wanted, language, count), strict=True)
+    }
 
     def joined(clauses: list[str]) -> str:
         if len(clauses) < 2 or not all(found[clause] for clause in clauses):
