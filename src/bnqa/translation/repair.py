@@ -84,8 +84,12 @@ def repair(
     best = list(first)
     if not settings.enabled:
         return best
-    if weak := [row for row, each in enumerate(best) if not passes(each) or not fits(row, each)]:
-        offers = _other_translations([sources[row] for row in weak], system, settings, language)
+    # The first system is at hand. Others cost a model or a fee, so they get only what it cannot mend.
+    own = {"alternative": (system, settings.alternatives + 1)} if settings.alternatives else {}
+    weak = list(range(len(best)))
+    for makers in (own, {key: (spec, 1) for key, spec in settings.systems.items()}):
+        weak = [row for row in weak if not passes(best[row]) or not fits(row, best[row])]
+        offers = _other_translations([sources[row] for row in weak], makers, language) if weak else {}
         compete(
             {row: _with_respellings(best[row], offers[sources[row]], contexts[row], language) for row in weak}
         )
@@ -96,14 +100,11 @@ def repair(
 
 
 def _other_translations(
-    sources: Sequence[str], system: SystemSpec, settings: Repair, language: str
+    sources: Sequence[str], makers: Mapping[str, tuple[SystemSpec, int]], language: str
 ) -> dict[str, dict[str, str]]:
     """For each source, its distinct candidates with their origins."""
     offers: dict[str, dict[str, str]] = {source: {} for source in sources}
-    makers = [(key, spec, 1) for key, spec in settings.systems.items()]
-    if settings.alternatives:
-        makers.insert(0, ("alternative", system, settings.alternatives + 1))
-    for origin, spec, count in makers:
+    for origin, (spec, count) in makers.items():
         for source, texts in zip(
             offers, candidate_translations(spec, list(offers), language, count), strict=True
         ):
