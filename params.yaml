@@ -184,7 +184,7 @@ filter:
 baselines:
   # Models to fine-tune, as KEY: {model, ...}.
   models:
-    small: {model: t5-small, max_steps: 24, learning_rate: 0.001, optimizer: adamw, batch_size: 4, max_tokens: 128, max_answer_tokens: 16, new_tokens: 600, validation_turns: 12}
+    small: {model: flan-t5-small, max_steps: 18, learning_rate: 0.0006, optimizer: adamw, batch_size: 4, max_tokens: 160, max_answer_tokens: 16, new_tokens: 600, validation_turns: 8}
   # Chat models to ask without training, as KEY: {preset} or KEY: {base_url, model}.
   zero_shot: {}
   # Answers made elsewhere, such as people's from `bnqa annotate`, as KEY: {path}.

@@ -23,6 +23,10 @@ conversations:
 translate:
   system: {name: t5-small, beams: 1}   # Repair spends beams on the segments that need them.
 
+repair:
+  systems:
+    flan: {name: flan-t5-base, beams: 2}
+
 baselines:
   models:
     small: {model: flan-t5-small, max_steps: 30, batch_size: 4, max_tokens: 384, max_answer_tokens: 24, learning_rate: 0.0003, validation_turns: 24}

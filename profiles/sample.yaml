@@ -47,10 +47,19 @@ repair:
 calibrate:
   ratings:
     sample: {path: data/sample/ratings.csv}
-  target: 0.75   # These ratings hold every planted fault, so the usual 0.85 is out of reach.
+  target: 0.75 # These ratings hold every planted fault, so the usual 0.85 is out of reach.
   sample_size: 60
 
 baselines:
   models:
-      # t5-small has never seen Bangla and gets a minute's training, so its score shows only that the path works.
-    small: {model: t5-small, new_tokens: 600, max_steps: 24, batch_size: 4, max_tokens: 128, max_answer_tokens: 16, optimizer: adamw, learning_rate: 0.001, validation_turns: 12}
+    # It has never seen Bangla and trains for under a minute, so its score shows only that the path works.
+    small:
+      model: flan-t5-small
+      new_tokens: 600
+      max_steps: 18
+      batch_size: 4
+      max_tokens: 160
+      max_answer_tokens: 16
+      optimizer: adamw
+      learning_rate: 0.0006
+      validation_turns: 8

@@ -124,7 +124,7 @@ def _log_run(
 
 
 def _curve_points(results: Results) -> list[tuple[str, float, int]]:
-    """Curves over whole numbers, such as positions and training steps, which the UI can overlay across runs."""
+    """Curves over whole numbers, such as positions and steps, which the UI can overlay across runs."""
     points = []
     for plot in results.plots:
         curves = read_curves(plot.path)

@@ -12,7 +12,5 @@ from bnqa.release.tracking import track
 def run(params: Params) -> None:
     for branch, has_sources in branches_with_sources(params):
         if has_sources and not getattr(params.branches, branch):
-            note(
-                f"The {branch} branch has sources but did not run. To run it, set branches.{branch} to [main]."
-            )
+            note(f"The {branch} branch has sources but did not run. Set branches.{branch} to [main].")
     write_text(Path("reports/tracked.txt"), track(params, current_results()) + "\n")
