@@ -1,7 +1,9 @@
 import json
+import random
 import threading
 import time
 from collections import Counter
+from os.path import commonprefix
 
 import httpx
 import pytest
@@ -71,6 +73,9 @@ def test_requests_run_concurrently():
         gemini_quota("GenerateRequestsPerMinutePerProjectPerModel"),
         Response(503, "<html>Bad gateway</html>"),
         Response(200, "<html>Sign in to the network</html>"),
+        Response(504, "The upstream server took too long to answer"),
+        completion("ঢা", "abort"),
+        Response(200, 'data: {"choices": [{"delta": {"content": "ঢা"}}]}\n\n'),
         Response(200, {"choices": []}),
         Response(200, {"error": {"message": "overloaded"}}),
         None,
@@ -151,12 +156,28 @@ def test_a_server_that_hangs_is_given_up_on():
         ({"finish_reason": "length", "message": {"content": "\nঢাকা\nকারণ"}}, Reply("ঢাকা", "stop")),
         ({"finish_reason": "stop", "message": {"content": "<think>a\nb</think>\nঢাকা"}}, Reply("ঢাকা")),
         ({"finish_reason": "length", "message": {"content": "<think>a\nb"}}, Reply("", "length")),
+        ({"finish_reason": "stop", "message": {"content": "a\nb</think>\nঢাকা"}}, Reply("ঢাকা")),
+        ({"message": {"content": "**Answer:**\n\nঢাকা\nকারণ"}}, Reply("**Answer:** ঢাকা")),
         ({"message": {"content": [{"type": "text", "text": "ঢাকা"}]}}, Reply("ঢাকা")),
     ],
 )
 def test_odd_replies_are_replies(choice, expected):
     with scripted_server(lambda _: Response(200, {"choices": [choice]})) as server:
         assert complete(server.spec(retries=0), ["a"], 9, first_line=True) == [expected]
+
+
+def test_a_server_that_streams_unasked_is_read():
+    events = [{"choices": [{"delta": {"content": piece}}]} for piece in ("ঢা", "কা")]
+    events += [{"choices": [{"finish_reason": "length"}]}, {"choices": [], "usage": {"prompt_tokens": 5}}]
+    stream = "".join(f"data: {json.dumps(event)}\r\n\r\n" for event in events) + "data: [DONE]\r\n\r\n"
+    with scripted_server(lambda _: Response(200, stream)) as server:
+        assert complete(server.spec(retries=0), ["a"], 9) == [Reply("ঢাকা", "length", 5)]
+
+
+@pytest.mark.parametrize("usage", [None, "n/a", {"prompt_tokens": "n/a"}, {"prompt_tokens": -1}])
+def test_a_count_that_is_no_count_costs_no_reply(usage):
+    body = completion("ঢাকা").body | {"usage": usage}
+    assert read_response(httpx.Response(200, json=body)) == Reply("ঢাকা")
 
 
 FIELDS = st.sampled_from(["choices", "message", "content", "text", "error", "usage", "prompt_tokens"])
@@ -187,6 +208,87 @@ def test_a_cut_prompt_is_detected_and_its_reply_is_not_kept(window):
             complete(server.spec(concurrency=1), prompts, 9)
         window = 10_000
         assert texts(complete(server.spec(), prompts, 9)) == ["whole"] * 4
+
+
+def passages(*sizes):
+    draw = random.Random(1)
+    words = ["ও", "নদী", "ঢাকা", "বাংলাদেশের", "বিশ্ববিদ্যালয়", "1971"]
+    return [" ".join(draw.choices(words, k=size)) for size in sizes]
+
+
+def rounded(step):
+    return lambda prompt: -(-count_tokens(prompt) // step) * step
+
+
+@pytest.mark.parametrize(
+    ("count", "is_blind"),
+    [
+        *[(lambda _, tokens=tokens: tokens, True) for tokens in (1, 10, 100, 512, 1000, 4096)],
+        *[(rounded(step), False) for step in (10, 16, 100, 256)],
+        (rounded(1024), True),
+        (lambda prompt: len(prompt) // 20, False),
+        (lambda prompt: len(prompt.split()) // 2, False),
+    ],
+)
+def test_a_rough_or_made_up_count_is_not_called_a_cut(count, is_blind, capsys):
+    prompts = passages(20, 400, 850, 880, 900)
+    with scripted_server(lambda prompt: completion("whole", prompt_tokens=count(prompt))) as server:
+        assert texts(complete(server.spec(concurrency=1), prompts, 9)) == ["whole"] * 5
+    assert len(server.requests) <= 5 + 7
+    assert ("cannot show whether it cut" in capsys.readouterr().err) == is_blind
+
+
+def test_a_server_that_counts_only_what_it_had_not_seen_is_not_called_cutting():
+    def script(prompt):
+        shared = (commonprefix([prompt, other]) for other in server.prompts[:-1])  # noqa: RUF071
+        seen = max(map(len, shared), default=0)
+        return completion("whole", prompt_tokens=count_tokens(prompt[seen:]))
+
+    [opening] = passages(1500)
+    with scripted_server(script) as server:
+        prompts = [opening + ending for ending in passages(60, 50, 40)]
+        assert texts(complete(server.spec(concurrency=1), prompts, 9)) == ["whole"] * 3
+
+
+@pytest.mark.parametrize("concurrency", [1, 8])
+@pytest.mark.parametrize(
+    "count_when_cut",
+    [
+        lambda prompt: 1026,  # It keeps half of its window.
+        lambda prompt: min(rounded(100)(prompt), 1700),
+        lambda prompt: len(prompt[-5000:].encode()) // 7,
+        lambda prompt: len(prompt[:5000].encode()) // 7,
+    ],
+)
+def test_other_ways_of_cutting_are_caught(count_when_cut, concurrency):
+    def script(prompt):
+        if len(prompt) > limit:
+            return completion("cut", prompt_tokens=count_when_cut(prompt))
+        return completion("whole", prompt_tokens=len(prompt.encode()) // 7)
+
+    prompts, limit = passages(50, 600, 800, 1000, 1300), 5000
+    with scripted_server(script) as server:
+        with pytest.raises(BnqaError, match="cut a prompt"):
+            complete(server.spec(concurrency=concurrency), prompts, 9)
+        limit = 50_000
+        assert texts(complete(server.spec(), prompts, 9)) == ["whole"] * 5
+
+
+def test_a_server_that_refuses_a_reply_of_one_token_is_still_read():
+    def script(_):
+        return Response(400, "Too few") if server.requests[-1]["max_tokens"] == 1 else "whole"
+
+    with scripted_server(script) as server:
+        assert texts(complete(server.spec(), ["ab " * 2041], 9)) == ["whole"]
+
+
+def test_a_server_on_this_machine_is_not_reached_through_a_proxy(monkeypatch):
+    with scripted_server(str) as proxy, scripted_server(str) as server:
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        assert texts(complete(server.spec(retries=0), ["a"], 9)) == ["a"]
+    assert not proxy.requests
 
 
 def test_a_whole_prompt_as_long_as_a_window_is_not_called_cut():
@@ -229,6 +331,7 @@ def test_a_named_key_is_sent_and_kept_nowhere(monkeypatch, empty_cache, capsys):
     "values",
     [
         {"key_variable": KEY},
+        {"request": {"api_key": KEY}},
         {"base_url": f"http://me:{KEY}@host/v1"},
         {"base_url": f"http://host/v1?key={KEY}"},
     ],

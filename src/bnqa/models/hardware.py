@@ -5,6 +5,7 @@ import os
 import sys
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from bnqa.errors import BnqaError
 
@@ -51,6 +52,18 @@ def load_cublas() -> None:
 
 def device() -> str:
     return "cuda" if has_cuda() else "cpu"
+
+
+def to_device(model: Any) -> Any:
+    """Move a torch model to `device()`. A GPU that the driver sees may be one that this torch cannot use."""
+    try:
+        return model.to(device())
+    except (AssertionError, RuntimeError) as error:
+        reason = str(error).strip().partition("\n")[0][:160]
+        raise BnqaError(
+            f"The model cannot be put on the GPU ({reason}). Free its memory, install a torch that fits "
+            "its driver, or set CUDA_VISIBLE_DEVICES to nothing to use the CPU."
+        ) from error
 
 
 def cores() -> int:

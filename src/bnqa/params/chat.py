@@ -69,4 +69,6 @@ class ChatSpec(Section):
                 raise ValueError("base_url must be a whole address, such as https://HOST/v1")
         if taken := self.request.keys() & {"model", "messages", "stream", "n"}:
             raise ValueError(f"request cannot set {', '.join(sorted(taken))}")
+        if any(re.search(r"api.?key|authorization|secret", name, re.IGNORECASE) for name in self.request):
+            raise ValueError("request goes into signatures, so it must hold no key. Use key_variable")
         return self

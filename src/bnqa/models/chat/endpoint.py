@@ -5,19 +5,21 @@ import random
 from collections.abc import Iterator, Mapping
 from multiprocessing.pool import ThreadPool
 from threading import Event
+from urllib.parse import urlsplit
 
 import httpx
 import orjson
 
 from bnqa.errors import BnqaError
 from bnqa.models import cache
-from bnqa.models.chat.cuts import CutWatch
+from bnqa.models.chat.cuts import Counted, CutWatch
 from bnqa.models.chat.reply import Reply
 from bnqa.models.chat.responses import BadKey, Refused, Transient, read_response
 from bnqa.params.chat import GEMINI, OPENAI, ChatSpec
 from bnqa.progress import note
 
 _KEY_VARIABLES = {OPENAI: "OPENAI_API_KEY", GEMINI: "GEMINI_API_KEY"}  # Each goes to its own address only.
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _FIRST_PAUSE = 0.5  # Seconds. Each retry doubles it.
 _FAILURES_IN_A_ROW = 3  # More than that, and it is the server that is broken, not a request.
 
@@ -39,7 +41,7 @@ class Endpoint:
         described = [f"{name}:{orjson.dumps(value).decode()}" for name, value in settings]
         self.signature = "|".join([f"{spec.model}", f"endpoint:{address}", *described])
         self._stop, self._warned = Event(), False
-        self._watch = CutWatch(lambda prompt: self._ask(prompt, probe=True).prompt_tokens)
+        self._watch = CutWatch(self._probe)
 
     def count_tokens(self, prompts: list[str]) -> int:
         """An estimate, since an endpoint does not share its tokenizer."""
@@ -55,10 +57,17 @@ class Endpoint:
         self._key = self._read_key()
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         limits = httpx.Limits(max_connections=None, max_keepalive_connections=self.spec.concurrency)
+        # HTTP_PROXY would carry the prompts and the key for a server on this machine to another one.
+        is_local = urlsplit(self.address).hostname in _THIS_MACHINE
+        direct = httpx.HTTPTransport(limits=limits) if is_local else None
+        self._client = httpx.Client(
+            headers=headers, timeout=self.spec.timeout, limits=limits, transport=direct
+        )
         faults: list[Exception] = []
-        answered = in_a_row = 0
+        answered: set[str] = set()
+        in_a_row = 0
         with (
-            httpx.Client(headers=headers, timeout=self.spec.timeout, limits=limits) as self._client,
+            self._client,
             ThreadPool(self.spec.concurrency) as pool,  # Its threads are daemons, so Ctrl-C waits for none.
         ):
             # Longest first: a window that is too small shows before much is spent.
@@ -66,7 +75,8 @@ class Endpoint:
             try:
                 for prompt, outcome in pool.imap_unordered(self._outcome, longest_first):
                     if isinstance(outcome, Reply):
-                        answered, in_a_row = answered + 1, 0
+                        answered.add(prompt)
+                        in_a_row = 0
                         yield {prompt: outcome}
                     elif outcome:
                         faults.append(outcome)
@@ -75,22 +85,26 @@ class Endpoint:
                             self._stop.set()
             finally:
                 self._stop.set()
-        if self._watch.cut_prompts:
-            cache.forget(self.cache_key, self._watch.cut_prompts)
+        if doubtful := self._watch.doubtful():
+            cache.forget(self.cache_key, doubtful)
         if faults:
-            raise BnqaError(self._explain(faults, len(prompts) - answered, len(prompts)))
+            raise BnqaError(self._explain(faults, len(prompts) - len(answered - set(doubtful)), len(prompts)))
+        if self._watch.is_blind:
+            note(f"{self.name}: its token counts cannot show whether it cut a prompt.")
 
     def _outcome(self, prompt: str) -> tuple[str, Reply | Exception | None]:
         if self._stop.is_set():
             return prompt, None
         try:
             reply = self._ask(prompt)
-            if self._watch.was_cut(prompt, reply):
+            if reply.prompt_tokens:
+                self._watch.see(Counted(prompt, reply.prompt_tokens))
+            if cut := self._watch.cut:
                 raise Refused(
-                    f"The server cut a prompt of {len(prompt.split()):,} words to {reply.prompt_tokens:,} "
+                    f"The server cut a prompt of {len(cut.prompt.split()):,} words to {cut.tokens:,} "
                     "tokens. Widen its window (OLLAMA_CONTEXT_LENGTH for Ollama), or ask with less text."
                 )
-            if self.spec.window and reply.prompt_tokens > self.spec.window:
+            if self.spec.window and reply.prompt_tokens >= self.spec.window:  # No room to reply.
                 raise Refused(self._past_the_window(f"{reply.prompt_tokens:,}"))
             return prompt, reply
         except Transient as fault:
@@ -98,6 +112,13 @@ class Endpoint:
         except Refused as fault:
             self._stop.set()
             return prompt, fault
+
+    def _probe(self, prompt: str) -> int:
+        """The server's count of the prompt's tokens. 0 if it refuses, as it may a reply of one token."""
+        try:
+            return self._ask(prompt, probe=True).prompt_tokens
+        except Refused:
+            return 0
 
     def _ask(self, prompt: str, probe: bool = False) -> Reply:
         body = {**self.fields, "messages": [{"role": "user", "content": prompt}], "stream": False}

@@ -141,7 +141,7 @@ def _weights(name: str, revision: str, precision: str) -> Any:
         )
         if report["missing_keys"]:
             raise ValueError("it lacks the weights that write text")
-    return model.to(hardware.device()).eval()
+    return hardware.to_device(model).eval()
 
 
 @contextmanager

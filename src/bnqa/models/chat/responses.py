@@ -1,5 +1,6 @@
 """Reading an OpenAI-compatible server's response: a reply, a fault worth retrying, or one that is not."""
 
+import json
 import re
 import time
 from email.utils import mktime_tz, parsedate_tz
@@ -12,7 +13,9 @@ from bnqa.models.chat.reply import Finish, Reply
 _LONGEST_WAIT = 600  # Seconds. A server that asks for more has no quota left for this run.
 _SPENT = re.compile(r"insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded|PerDay")
 _BAD_KEY = re.compile(r"API_KEY_INVALID|valid API key|API key not valid|API key expired")  # Gemini's 400.
-_TOO_LONG = re.compile(r"context[ _](length|size|window)|maximum number of tokens|too long", re.IGNORECASE)
+_TOO_LONG = re.compile(
+    r"context[ _](length|size|window)|maximum number of tokens|(?<!took )(?<!taking )too long", re.IGNORECASE
+)
 _FILTERED = re.compile(r"content_filter|content_policy_violation")
 
 
@@ -34,8 +37,8 @@ class BadKey(Refused):
 
 def read_response(response: httpx.Response) -> Reply:
     try:
-        body = response.json()
-    except ValueError:
+        body = _joined(response.text) if response.text.startswith("data:") else response.json()
+    except (AttributeError, LookupError, TypeError, ValueError):
         body = None
     if isinstance(body, list) and body:  # Gemini wraps its errors in a list.
         body = body[0]
@@ -49,6 +52,15 @@ def read_response(response: httpx.Response) -> Reply:
     raise _fault(response, body)
 
 
+def _joined(stream: str) -> dict[str, Any]:
+    """A stream of events as one completion, since `transformers serve` streams whatever it is asked."""
+    events = [json.loads(event) for event in re.findall(r"^data: ?(\{.*)", stream, re.MULTILINE)]
+    choices = [choice for event in events for choice in event.get("choices") or []]
+    text = "".join((choice.get("delta") or {}).get("content") or "" for choice in choices)
+    reason = [choice["finish_reason"] for choice in choices if choice.get("finish_reason")][-1]
+    return {**events[-1], "choices": [{"message": {"content": text}, "finish_reason": reason}]}
+
+
 def _reply(body: dict[str, Any]) -> Reply:
     choice = body["choices"][0]
     reason = str(choice.get("finish_reason"))
@@ -56,13 +68,16 @@ def _reply(body: dict[str, Any]) -> Reply:
     finish: Finish = "length" if reason == "length" else "stop"
     if _FILTERED.match(reason) or message.get("refusal"):
         finish = "filtered"
-    elif not message and reason not in ("stop", "length"):
-        raise ValueError("neither a message nor a reason for having none")
+    elif reason in ("error", "abort") or (not message and reason not in ("stop", "length")):
+        raise ValueError("the server gave up on this reply")
     content = message.get("content") or ""
     text = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
     # A reply cut inside an emoji can end in half a surrogate pair, which no file can hold.
     text = text.encode(errors="replace").decode()
-    return Reply(text, finish, int((body.get("usage") or {}).get("prompt_tokens") or 0))
+    match body.get("usage"):
+        case {"prompt_tokens": int(count) | float(count)} if 0 < count < 2**31:
+            return Reply(text, finish, round(count))
+    return Reply(text, finish)
 
 
 def _fault(response: httpx.Response, body: Any) -> Exception:
