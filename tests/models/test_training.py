@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import signal
@@ -160,6 +161,33 @@ def test_what_cannot_work_is_refused(models, tmp_path):
     (tmp_path / "config.json").write_text('{"model_type": "bert"}')
     with pytest.raises(BnqaError, match="sequence-to-sequence"):
         fine_tune(TrainSpec(model=str(tmp_path)), ENGLISH, [], "en", 1)
+
+
+@pytest.mark.parametrize("file", ["config.json", "generation_config.json"])
+def test_a_models_own_beams_and_penalties_do_not_outlive_training(models, tmp_path, file):
+    base = shutil.copytree(models["mbart"], tmp_path / "base")
+    own = {"num_beams": 5, "length_penalty": 2.0, "max_length": 200, "no_repeat_ngram_size": 3}
+    (base / file).write_text(json.dumps(json.loads((base / file).read_text()) | own))
+    folder = fine_tune(TrainSpec(model=str(base), max_steps=1, max_answer_tokens=8), ENGLISH, [], "en", 1)
+    saved = AutoModelForSeq2SeqLM.from_pretrained(folder).generation_config
+    assert [getattr(saved, name) for name in own] == [1, 1.0, 9, 0]
+
+
+def test_bfloat16_trains_on_a_cpu(models):
+    losses = [
+        read_record(
+            fine_tune(TrainSpec(model=models["t5"], max_steps=1, precision=precision), ENGLISH, [], "en", 1)
+        )["log"][0]["loss"]
+        for precision in ("float32", "bfloat16")
+    ]
+    assert 0 < abs(losses[0] - losses[1]) < 0.1
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a torch that has no GPU to use")
+def test_a_gpu_that_torch_cannot_use_gets_a_message(models, monkeypatch):
+    monkeypatch.setattr("bnqa.models.hardware.has_cuda", lambda: True)
+    with pytest.raises(BnqaError, match="CUDA_VISIBLE_DEVICES"):
+        fine_tune(TrainSpec(model=models["t5"]), ENGLISH, [], "en", 1)
 
 
 def test_a_loss_that_is_not_a_number_leaves_no_model(models, tmp_path, empty_cache):

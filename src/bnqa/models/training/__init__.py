@@ -19,7 +19,7 @@ from bnqa.models import hardware, hub
 from bnqa.models.cache import cached
 from bnqa.models.chat.decoding import Stopping, decode
 from bnqa.models.training.inputs import Example, Losses, Prompt, count_losses, distinct_texts, encode
-from bnqa.models.training.loading import load
+from bnqa.models.training.loading import load, make_greedy
 from bnqa.models.training.vocabulary import fit_vocabulary
 from bnqa.params.baselines import TrainSpec
 
@@ -80,8 +80,7 @@ def prepare(spec: TrainSpec, examples: Sequence[Example], language: str, seed: i
     torch.manual_seed(seed)
     tokenizer = fit_vocabulary(model, tokenizer, distinct_texts(examples), spec.new_tokens, language)
     tokenizer.model_max_length = spec.max_tokens
-    # So that a plain `generate` answers as `predict` does.
-    model.generation_config.update(max_length=spec.max_answer_tokens + 1, num_beams=1, early_stopping=False)
+    make_greedy(model, spec.max_answer_tokens)
     return model, tokenizer
 
 
@@ -97,7 +96,7 @@ def predict(folder: Path, prompts: Sequence[Prompt], spec: TrainSpec, language: 
         from bnqa.models.training.packed_t5 import can_pack, pack_encoder
 
         model, tokenizer = load(str(folder), language)
-        if can_pack(model.to(hardware.device()).eval()):
+        if can_pack(hardware.to_device(model).eval()):
             pack_encoder(model)
         inputs = encode(
             tokenizer, [Example(prompt, "") for prompt in missing], spec.max_tokens, spec.max_answer_tokens

@@ -9,6 +9,7 @@ from bnqa.models import hub
 from bnqa.text import languages
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # From glibc's malloc.h.
+_TOKEN_SETTINGS = [f"{kind}_token_id" for kind in ("pad", "bos", "eos", "decoder_start", "forced_bos")]
 
 
 def load(name: str, language: str) -> tuple[Any, Any]:
@@ -35,13 +36,23 @@ def load(name: str, language: str) -> tuple[Any, Any]:
         tags = {"src_lang": tag.strip("_"), "tgt_lang": tag.strip("_")}
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, **tags)
         first = tokenizer(text_target="").input_ids[0]
-        if (
-            first == tokenizer.eos_token_id
-        ):  # The first mBART ends its targets with the tag, and starts there.
+        # The first mBART ends its targets with the tag, and starts there.
+        if first == tokenizer.eos_token_id:
             model.generation_config.decoder_start_token_id = tokenizer.convert_tokens_to_ids(tag)
         else:
             model.generation_config.forced_bos_token_id = first
     return model, tokenizer
+
+
+def make_greedy(model: Any, max_tokens: int) -> None:
+    """Drop the model's own beams and penalties, so that a plain `generate` answers as `predict` does."""
+    from transformers import GenerationConfig
+
+    # Saving would copy these from an older model's config.json back over the new settings.
+    for name in model.config._get_non_default_generation_parameters():
+        setattr(model.config, name, None)
+    tokens = {name: getattr(model.generation_config, name) for name in _TOKEN_SETTINGS}
+    model.generation_config = GenerationConfig(max_length=max_tokens + 1, **tokens)
 
 
 def _language_tag(tokenizer: Any, name: str, row: languages.Language) -> str:

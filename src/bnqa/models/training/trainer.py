@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import PrinterCallback, Seq2SeqTrainer, Seq2SeqTrainingArguments, TrainerCallback
 
 from bnqa.errors import BnqaError
-from bnqa.models.hardware import has_cuda
+from bnqa.models.hardware import cuda_runs, has_cuda, to_device
 from bnqa.models.training.batches import chunks, plan_epoch
 from bnqa.models.training.inputs import Encoded
 from bnqa.models.training.packed_t5 import IGNORED, can_pack, packed_loss
@@ -36,13 +36,13 @@ def train(
     """Train the model in place. Gives the `loss` of each `step`, and the `validation` loss of each epoch."""
     size = spec.resolved.batch_size
     lengths = [len(example.source) for example in examples]
-    is_padded = has_cuda() or not can_pack(model)
+    is_padded = not can_pack(to_device(model))
     epochs = [plan_epoch(lengths, size, (seed, epoch), is_padded) for epoch in range(spec.epochs)]
     batches = [[examples[at] for at in batch] for epoch in epochs for batch in epoch][: spec.max_steps]
     by_length = sorted(range(len(validation)), key=lambda at: len(validation[at].source))
     held_out = [[validation[at] for at in batch] for batch in chunks(by_length, size)]
 
-    has_bfloat16 = has_cuda() and torch.cuda.is_bf16_supported(including_emulation=False)
+    has_bfloat16 = has_cuda() and cuda_runs("bfloat16")
     if spec.precision == "bfloat16" and has_cuda() and not has_bfloat16:
         raise BnqaError("This GPU has no bfloat16. Set the model's `precision` to auto.")
     arguments = Seq2SeqTrainingArguments(
@@ -85,9 +85,8 @@ class _Trainer(Seq2SeqTrainer):
         return torch.utils.data.SequentialSampler(self.train_dataset)
 
     def compute_loss(self, model: Any, inputs: dict[str, Any], num_items_in_batch: Any = None) -> Any:
-        torch.manual_seed(
-            self.args.seed * 1_000_003 + self.state.global_step
-        )  # The same masks after a resume.
+        # The same masks after a resume.
+        torch.manual_seed(self.args.seed * 1_000_003 + self.state.global_step)
         return packed_loss(model, **inputs) if can_pack(model) else model(**inputs, use_cache=False).loss
 
     def validation_loss(self, batches: Sequence[Batch]) -> float:
@@ -105,12 +104,8 @@ class _Watcher(TrainerCallback):
     def __init__(
         self, trainer: _Trainer, validation: Sequence[Batch], steps_an_epoch: int, seconds: float
     ) -> None:
-        self.trainer, self.validation, self.steps_an_epoch, self.seconds = (
-            trainer,
-            validation,
-            steps_an_epoch,
-            seconds,
-        )
+        self.trainer, self.validation = trainer, validation
+        self.steps_an_epoch, self.seconds = steps_an_epoch, seconds
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self.saved_at = time.monotonic()
