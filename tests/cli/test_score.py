@@ -1,12 +1,15 @@
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bnqa.conversations.scoring import score_turns
+from bnqa.files import write_parquet
 from bnqa.formats.conversations import Answer, Conversation, Turn
+from bnqa.formats.tables import write_sheet
 
 
 def turn_score(prediction, references, rules="bnqa", language="bn"):
@@ -113,6 +116,7 @@ def test_no_predictions_score_nothing_and_only_answered_leaves_conversations_out
     assert score()[0]["f1"] == 0
     write_answers([("a", ["নদী", None])])
     assert (score()[0]["em"], score("--only-answered")[0]["em"]) == (33.333333, 50)
+    assert score("--only-answered")[0]["signature"].endswith("|only-answered")
 
 
 def test_the_paired_test_finds_a_better_model_and_not_an_equal_one(score):
@@ -147,6 +151,9 @@ def test_predictions_as_people_save_them(score):
     [
         ([("a", ["নদী"])], [("b", ["নদী"])], "answers.json: the gold file has no b turn 1"),
         ([("a", ["নদী"])], [("a", ["নদী", "মাঠ"])], "has no a turn 2"),
+        ([("a", ["নদী"])], [("b", [None])], "has no b turn 1"),
+        ([("a", ["নদী"] * 3)], [("a", ["Avgvi", "evsjv‡`k", "XvKv"])], "Bijoy"),
+        ([(name, ["নদী"]) for name in "abc"], [("a", ["Avgvi"]), ("b", ["evsjv"]), ("c", ["XvKv"])], "Bijoy"),
         ([("a", ["নদী"])], [("a", ["নদী"]), ("a", ["মাঠ"])], "record 2: a second answer to turn 1 of a"),
         ([("a", ["নদী"])], [("a", [["নদী"]])], "answers.json, record 1: `answer`"),
         ([("a", ["নদী"]), ("a", ["মাঠ"])], [], "gold.json: more than one a turn 1"),
@@ -159,6 +166,29 @@ def test_bad_files_are_refused(score, gold, answers, message):
     assert result is None
     assert message in errors
     assert not Path("s.json").exists()
+
+
+@pytest.mark.parametrize("name", ["answers.csv", "answers.xlsx", "answers.parquet"])
+def test_predictions_in_a_table(score, name):
+    write_gold([("007", ["১৯৭১", "নদী, মাঠ", "NA", "বাড়ি"])])
+    table = pd.DataFrame({"ID": "007", "Turn ID": [1, 2, 3, 4], "Answer": ["1971", "নদী, মাঠ", "NA", ""]})
+    (write_parquet if name.endswith("parquet") else write_sheet)(Path(name), table)
+    assert score("--predictions", name)[0]["em"] == 75
+
+
+def test_swapped_files_and_a_gold_file_in_bijoy_are_named(score):
+    write_gold([("a", ["নদী"])])
+    assert "gold.json, record 1: not a prediction" in score("--predictions", "gold.json")[2]
+    [story] = json.loads(Path("gold.json").read_text())
+    Path("gold.json").write_text(json.dumps([story | {"story": "Avgvi †mvbvi evsjv Avwg †Zvgvq fvjevwm"}]))
+    assert "Bijoy" in score()[2]
+
+
+@pytest.mark.parametrize(("labels", "yes_no"), [(["হ্যাঁ।", "না"], 1), (["হ্যাঁ", "না"], 2)])
+def test_bcoqas_rules_find_the_labels_of_a_file_that_has_no_danda(score, labels, yes_no):
+    write_gold([("a", labels)])
+    write_answers([("a", labels)])
+    assert score("--rules", "bcoqa")[0]["by_type"]["yes_no"]["turns"] == yes_no
 
 
 def test_an_input_is_not_written_over(score):

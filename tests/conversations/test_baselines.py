@@ -62,7 +62,7 @@ def test_word_overlap_finds_a_plain_fact():
 
 
 def test_a_chat_model_is_asked_once_for_each_turn(empty_cache):
-    with scripted_server(lambda prompt: "Answer: হ্যাঁ\nBecause." if "সত্যি" in prompt else "১৯৭১") as server:
+    with scripted_server(lambda prompt: "**উত্তর:**\nহ্যাঁ\nBecause." if "সত্যি" in prompt else "১৯৭১") as server:
         runs = [zero_shot(server.spec(), [STORY], "bn") for _ in range(2)]
         assert len(server.prompts) == 2
         assert (
@@ -121,16 +121,15 @@ def test_the_stages_make_one_table_and_show_that_bad_data_hurts(tmp_path, monkey
     write_predictions(Path("people.json"), {("Mina-park", 1): "Mina"})
     model = {"model": "tiny", "epochs": 8, "learning_rate": 0.03, "max_answer_tokens": 8, "seeds": 2}
     models = {"tiny": model | {"arms": ["filtered", "unfiltered", "random"], "max_steps": 16}}
-    settings = {
-        "language": "en",
-        "baselines": {"models": models, "answers": {"human": {"path": "people.json"}}},
-    }
+    answers = {"human": {"path": "people.json"}, "share": {"path": "people.json", "only_answered": True}}
+    settings = {"language": "en", "baselines": {"models": models, "answers": answers}}
     Path("params.yaml").write_text(json.dumps(settings))
     stages = [
         ("train", "tiny"),
         ("evaluate", "tiny"),
         ("heuristics",),
         ("given_answers", "human"),
+        ("given_answers", "share"),
         ("baselines",),
     ]
     for stage in stages:
@@ -144,6 +143,8 @@ def test_the_stages_make_one_table_and_show_that_bad_data_hurts(tmp_path, monkey
     assert all(
         text in table for text in ("| word\\_overlap |", "only that the path works", "no answer to 15 turns")
     )
+    assert (metrics["share"]["em"], metrics["share"]["turns"]) == (50, 2)
+    assert "share is scored on only 2 of those turns" in table
     with Path("metrics/plots/loss-tiny.csv").open() as file:
         assert {"filtered-2 training", "random-1 validation"} <= {
             row["series"] for row in csv.DictReader(file)

@@ -4,10 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from bnqa.cli.options import add_language
+from bnqa.cli.options import add_language, refuse_overwriting
 from bnqa.conversations.scoring import score_file
 from bnqa.conversations.scoring.rules import RULES
-from bnqa.errors import BnqaError
 from bnqa.files import write_json
 
 
@@ -16,7 +15,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--gold", type=Path, required=True, help="a split, or a CoQA, QuAC, SQuAD or BCoQA file"
     )
     parser.add_argument(
-        "--predictions", type=Path, required=True, help="a JSON list of id, turn_id and answer"
+        "--predictions",
+        type=Path,
+        required=True,
+        help="id, turn_id and answer, as JSON, JSON Lines or a table",
     )
     parser.add_argument(
         "--against", type=Path, metavar="PREDICTIONS", help="a second model's, for a paired test"
@@ -37,9 +39,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    inputs = [path for path in (options.gold, options.predictions, options.against) if path]
-    if options.out and options.out.resolve() in [path.resolve() for path in inputs]:
-        raise BnqaError(f"{options.out}: is also an input. Give --out another name.")
+    if options.out:
+        refuse_overwriting(options.out, options.gold, options.predictions, options.against)
     result = score_file(
         options.gold,
         options.predictions,

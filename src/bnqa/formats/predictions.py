@@ -1,16 +1,20 @@
-"""Predictions as CoQA and BCoQA take them: a JSON list of `id`, `turn_id` and `answer`."""
+"""Predictions as CoQA and BCoQA take them, a JSON list of `id`, `turn_id` and `answer`, or as a table."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
-from bnqa.errors import BnqaError
+from bnqa.errors import BnqaError, some
 from bnqa.files import write_json
 from bnqa.formats.conversations.records import Fields
-from bnqa.formats.plain import read_objects
+from bnqa.formats.plain import format_suffix, read_objects
 from bnqa.params.load import checked
 
 TurnKey = tuple[str, int]  # The conversation's id, and the turn's.
-Predictions = dict[TurnKey, str]
+Predictions = dict[TurnKey, str | None]  # None is no answer, like a turn that is not there.
+
+_TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
+_COLUMNS = {"id": ["conversation_id"], "turn_id": ["turn"], "answer": []}
 
 
 class _Prediction(Fields):
@@ -20,16 +24,29 @@ class _Prediction(Fields):
 
 
 def read_predictions(path: Path) -> Predictions:
-    """Each turn's answer. One that is null is left out, like a turn that the file does not have."""
-    answers: dict[TurnKey, str | None] = {}
-    for number, record in enumerate(read_objects(path), 1):
-        where = f"{path}, record {number}"
+    answers: Predictions = {}
+    for where, record in _records(path):
+        if not record.keys() >= _COLUMNS.keys():
+            raise BnqaError(
+                f"{where}: not a prediction (its keys are {some(list(record), 5) or 'none'}). "
+                "Give one record for each turn, with `id`, `turn_id` and `answer`."
+            )
         row = checked(_Prediction, record, where)
         if answers.setdefault((row.id, row.turn_id), row.answer) != row.answer:
             raise BnqaError(f"{where}: a second answer to turn {row.turn_id} of {row.id}. Keep one of them.")
-    return {key: answer for key, answer in answers.items() if answer is not None}
+    return answers
 
 
-def write_predictions(path: Path, predictions: Mapping[TurnKey, str]) -> None:
+def write_predictions(path: Path, predictions: Mapping[TurnKey, str | None]) -> None:
     rows = [{"id": name, "turn_id": turn, "answer": answer} for (name, turn), answer in predictions.items()]
     write_json(path, rows)
+
+
+def _records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    if format_suffix(path) not in _TABLES:
+        return ((f"{path}, record {number}", record) for number, record in enumerate(read_objects(path), 1))
+    from bnqa.formats.tables import read_table  # Only a table pays for importing pandas.
+
+    return (
+        (f"{path}, row {number}", row) for number, row in read_table(path, _COLUMNS).to_dict("index").items()
+    )

@@ -69,6 +69,8 @@ class Experiment(TrainSpec):
 class GivenAnswers(Section):
     path: str
     """A predictions file for the test split."""
+    only_answered: bool = False
+    """Leave out conversations with no answer at all, as when people were given a few."""
 
 
 class Baselines(Section):

@@ -13,7 +13,7 @@ from bnqa.stages import paths
 def run(params: Params) -> None:
     runs = {name: read_runs(paths.PREDICTIONS / name) for name in params.baselines.names}
     test = read_gold(paths.TEST_SPLIT, params.language)
-    results = baseline_results(runs, test, params.language, params.baselines.rules)
+    results = baseline_results(runs, test, params.language, params.baselines)
     write_json(paths.BASELINES / "results.json", results)
     write_text(paths.BASELINES / "table.md", "\n".join(map(markdown, baseline_tables(results))))
     write_json(paths.METRICS / "baselines.json", baseline_metrics(results))

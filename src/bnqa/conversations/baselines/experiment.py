@@ -11,6 +11,7 @@ from bnqa.conversations.baselines.answers import Run
 from bnqa.conversations.baselines.inputs import random_turns, turn_examples
 from bnqa.files import replacing
 from bnqa.formats.conversations import Conversation
+from bnqa.formats.predictions import Predictions
 from bnqa.models.training import Example, count_losses, fine_tune, predict, read_record
 from bnqa.models.training.batches import chunks
 from bnqa.params.baselines import Arm, Experiment
@@ -68,7 +69,9 @@ def answer_runs(
         predictions = predict(
             models / name, [example.prompt for example in examples.values()], spec, language
         )
-        answers = dict(zip(examples, (prediction.answer for prediction in predictions), strict=True))
+        answers: Predictions = dict(
+            zip(examples, (prediction.answer for prediction in predictions), strict=True)
+        )
         counts = {"train": record["inputs"], "test": count_losses([item.losses for item in predictions])}
         signature = f"{record['settings']['model']}@{record['settings']['revision'][:12]}|fine-tuned|greedy"
         yield Run(answers, signature, name, arm, counts)

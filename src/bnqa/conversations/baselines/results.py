@@ -10,20 +10,25 @@ from scipy.special import stdtr, stdtrit
 from bnqa.conversations.baselines.answers import Run
 from bnqa.conversations.scoring import MEASURES, Scores, score_turns, signature, summarize
 from bnqa.formats.conversations import Conversation
+from bnqa.params.baselines import Baselines
 from bnqa.stats import Difference, paired_difference
 
 
 def baseline_results(
-    runs: Mapping[str, Sequence[Run]], test: Sequence[Conversation], language: str, rules: str
+    runs: Mapping[str, Sequence[Run]], test: Sequence[Conversation], language: str, settings: Baselines
 ) -> dict[str, Any]:
     """`rows` has each baseline, or each arm of one, averaged over seeds. `filtering` compares the arms."""
     rows: dict[str, Any] = {}
     filtering = {}
+    rules = settings.rules
     for key, its_runs in runs.items():
         scores = {}
+        only_answered = key in settings.answers and settings.answers[key].only_answered
         for arm in dict.fromkeys(run.arm for run in its_runs):
             seeds = [run for run in its_runs if run.arm == arm]
-            scores[arm] = [score_turns(test, run.predictions, language, rules, key) for run in seeds]
+            scores[arm] = [
+                score_turns(test, run.predictions, language, rules, key, only_answered) for run in seeds
+            ]
             row = summarize(_mean(scores[arm])) | {"signature": seeds[0].signature}
             row["runs"] = {
                 run.name: {"f1": round(100 * scored.values["f1"].mean(), 2), **run.counts}
@@ -43,8 +48,11 @@ def baseline_results(
 def baseline_metrics(results: Mapping[str, Any]) -> dict[str, Any]:
     """The few figures worth a line in `dvc metrics diff`."""
     metrics: dict[str, Any] = {}
+    test_turns = results["rows"]["majority"]["turns"]
     for name, row in results["rows"].items():
         metrics[name] = {figure: round(row[figure], 2) for figure in ("em", "f1", "f1_low", "f1_high")}
+        if row["turns"] < test_turns:
+            metrics[name]["turns"] = row["turns"]
         first = next(iter(row["runs"].values()))
         if "train" in first:
             metrics[name] |= {
@@ -53,7 +61,7 @@ def baseline_metrics(results: Mapping[str, Any]) -> dict[str, Any]:
             }
         if gain := results["filtering"].get(name):
             metrics[name] |= {"filtering_gain_f1": gain["f1"], "filtering_gain_p": gain["p"]}
-    return metrics | {"test_turns": results["rows"]["majority"]["turns"]}
+    return metrics | {"test_turns": test_turns}
 
 
 def arm_difference(first: Sequence[Scores], second: Sequence[Scores]) -> Difference:

@@ -12,6 +12,11 @@ _BY_TYPE = {
     "short": ("Short F1", "f1"),
     "long": ("Long F1", "f1"),
 }
+_LOSSES = {
+    "inputs_cut": "lost old turns or passage text from {:,} test inputs",
+    "answers_cut": "ran into its length limit in {:,} answers",
+    "answers_refused": "refused {:,} questions",
+}
 _FEW_TURNS = 1000
 
 
@@ -23,6 +28,7 @@ def baseline_tables(results: Mapping[str, Any]) -> list[Table]:
 def _scores_table(results: Mapping[str, Any]) -> Table:
     rows: list[list[Cell]] = []
     remarks = []
+    test = results["rows"]["majority"]
     for name, row in results["rows"].items():
         runs = list(row["runs"].values())
         trained_on = runs[0].get("train", {}).get("inputs")
@@ -37,11 +43,12 @@ def _scores_table(results: Mapping[str, Any]) -> Table:
             remarks.append(
                 f"{name} had so few turns to learn from that its score shows only that the path works."
             )
+        if row["turns"] < test["turns"]:
+            remarks.append(f"{name} is scored on only {row['turns']:,} of those turns.")
         if row["missing"]:
             remarks.append(f"{name} has no answer to {row['missing']} turns.")
-        if cut := runs[0].get("test", {}).get("inputs_cut"):
-            remarks.append(f"{name} lost old turns or passage text from {cut} test inputs.")
-    test = results["rows"]["majority"]
+        counts = runs[0].get("test", {})
+        remarks += [f"{name} {text.format(counts[key])}." for key, text in _LOSSES.items() if counts.get(key)]
     caption = (
         f"On {test['turns']:,} test turns in {test['conversations']:,} conversations, with 95% intervals "
         f"({results['signature']})."

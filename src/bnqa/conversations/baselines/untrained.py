@@ -7,6 +7,7 @@ from bnqa.conversations.baselines.answers import Run
 from bnqa.conversations.baselines.inputs import turn_examples
 from bnqa.formats.conversations import Conversation
 from bnqa.long_context.keyword_reader import keyword_answer
+from bnqa.long_context.prompts import without_label
 from bnqa.models.chat import chat_signature, complete
 from bnqa.models.training import Prompt
 from bnqa.params.chat import ChatSpec
@@ -58,7 +59,7 @@ def zero_shot(spec: ChatSpec, test: Sequence[Conversation], language: str) -> Ru
         "answers_cut": endings["length"],
         "answers_refused": endings["filtered"],
     }
-    answers = (reply.text.removeprefix("Answer:").strip() for reply in replies)
+    answers = (without_label(reply.text) for reply in replies)
     return Run(dict(zip(examples, answers, strict=True)), chat_signature(spec), counts={"test": counts})
 
 

@@ -1,6 +1,6 @@
 """EM and F1 as CoQA defines them. Intervals and tests treat a conversation's turns as one cluster."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,7 @@ from bnqa.formats.predictions import Predictions, TurnKey, read_predictions
 from bnqa.progress import note
 from bnqa.stats import mean_score, paired_difference
 from bnqa.text.answers import AnswerType, token_f1
+from bnqa.text.bijoy import refuse_bijoy
 from bnqa.text.words import script_share
 
 MEASURES = ("em", "f1")
@@ -50,10 +51,7 @@ def score_file(
         note(f"{gold_path} does not look like `{language}`. Give its language with --language.")
 
     def scored(where: Path) -> Scores:
-        answers = read_predictions(where)
-        answered = {name for name, _ in answers}
-        chosen = [item for item in gold if item.id in answered or not only_answered]
-        scores = score_turns(chosen, answers, language, rules, where)
+        scores = score_turns(gold, read_answers(where), language, rules, where, only_answered)
         if scores.missing:
             fate = "are left out, as in BCoQA's script" if RULES[rules].skips_missing else "count as wrong"
             note(f"{where}: {scores.missing} turns have no prediction, and {fate}.")
@@ -64,7 +62,19 @@ def score_file(
     if against:
         second = scored(against)
         result |= {"against": summarize(second), "difference": compare(first, second)}
-    return result | {"signature": signature(language, rules)}
+    return result | {"signature": signature(language, rules) + "|only-answered" * only_answered}
+
+
+def read_answers(path: Path) -> Predictions:
+    """A user's predictions. One answer is too short to show Bijoy, so they are judged together."""
+    predictions = read_predictions(path)
+    by_conversation = defaultdict(list)
+    for (name, _), answer in predictions.items():
+        by_conversation[name].append(answer or "")
+    for name, answers in by_conversation.items():
+        refuse_bijoy(" ".join(answers), f"{path}, conversation {name}")
+    refuse_bijoy(" ".join(filter(None, predictions.values())), str(path))
+    return predictions
 
 
 def read_gold(path: Path, language: str) -> list[Conversation]:
@@ -72,13 +82,20 @@ def read_gold(path: Path, language: str) -> list[Conversation]:
     counts = Counter((conversation.id, turn.turn_id) for conversation in gold for turn in conversation.turns)
     if repeated := [f"{name} turn {number}" for (name, number), count in counts.items() if count > 1]:
         raise BnqaError(f"{path}: more than one {some(repeated, 5)}. Give each conversation its own id.")
+    for conversation in gold:
+        refuse_bijoy(conversation.story, f"{path}, conversation {conversation.id}")
     return gold
 
 
 def score_turns(
-    gold: Sequence[Conversation], predictions: Predictions, language: str, rules: str, where: object
+    gold: Sequence[Conversation],
+    predictions: Predictions,
+    language: str,
+    rules: str,
+    where: object,
+    only_answered: bool = False,
 ) -> Scores:
-    """`where` names the predictions, for the message."""
+    """`where` names the predictions, for the message. `only_answered` skips conversations with no answer."""
     rule = RULES[rules]
     turns = {(conversation.id, turn.turn_id): turn for conversation in gold for turn in conversation.turns}
     if unknown := [f"{name} turn {number}" for name, number in predictions if (name, number) not in turns]:
@@ -86,22 +103,25 @@ def score_turns(
             f"{where}: the gold file has no {some(unknown, 5)}. "
             "Give the gold file that these answers were made for; its turn ids are the ones that count."
         )
-    counted = [key for key in turns if key in predictions or not rule.skips_missing]
+    answers = {key: answer for key, answer in predictions.items() if answer is not None}
+    answered = {name for name, _ in answers}
+    asked = [key for key in turns if key[0] in answered or not only_answered]
+    counted = [key for key in asked if key in answers or not rule.skips_missing]
     if not counted:
         raise BnqaError(
             f"{where}: there is no turn to score. Give at least one question with its prediction."
         )
     values = np.zeros((len(counted), len(MEASURES)))
     for row, key in enumerate(counted):
-        if key in predictions:
+        if key in answers:
             references = [rule.tokens(text, language) for text in turns[key].references]
-            predicted = rule.tokens(predictions[key], language)
+            predicted = rule.tokens(answers[key], language)
             values[row] = (
                 _leave_one_out([float(predicted == reference) for reference in references]),
                 _leave_one_out([token_f1(predicted, reference) for reference in references]),
             )
-    types = np.array([rule.answer_type(turns[key].answer, language) for key in counted])
-    return Scores(counted, types, dict(zip(MEASURES, values.T, strict=True)), len(turns) - len(predictions))
+    types = np.array(rule.answer_types([turns[key].answer for key in counted], language))
+    return Scores(counted, types, dict(zip(MEASURES, values.T, strict=True)), len(asked) - len(answers))
 
 
 def summarize(scores: Scores) -> dict[str, Any]:

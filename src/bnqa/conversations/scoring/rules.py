@@ -23,10 +23,10 @@ _ARTICLE = re.compile(r"\b(?:an?|the)\b")
 
 @dataclass(frozen=True)
 class Rules:
-    """Each function takes an answer and its language."""
+    """Each function also takes the language."""
 
     tokens: Callable[[str, str], list[str]]
-    answer_type: Callable[[str, str], AnswerType] = answer_type
+    answer_types: Callable[[list[str], str], list[AnswerType]]
     skips_missing: bool = False
 
 
@@ -42,12 +42,21 @@ def _bcoqa_tokens(text: str, language: str) -> list[str]:
     return [word for word in _OUTSIDE_BANGLA.sub("", text).split() if word not in _BCOQA_STOP_WORDS]
 
 
-def _bcoqa_type(answer: str, language: str) -> AnswerType:
-    return _BCOQA_LABELS.get(answer, "short" if len(answer.split()) < 3 else "long")
+def _types(answers: list[str], language: str) -> list[AnswerType]:
+    return [answer_type(answer, language) for answer in answers]
+
+
+def _bcoqa_types(answers: list[str], language: str) -> list[AnswerType]:
+    # The script knows a label by its danda, and fails on a file without one. Our splits are such files.
+    danda = "।" if _BCOQA_LABELS.keys().isdisjoint(answers) else ""
+    return [
+        _BCOQA_LABELS.get(answer + danda, "short" if len(answer.split()) < 3 else "long")
+        for answer in answers
+    ]
 
 
 RULES = {
-    "bnqa": Rules(_bnqa_tokens),
-    "coqa": Rules(_coqa_tokens),
-    "bcoqa": Rules(_bcoqa_tokens, _bcoqa_type, skips_missing=True),
+    "bnqa": Rules(_bnqa_tokens, _types),
+    "coqa": Rules(_coqa_tokens, _types),
+    "bcoqa": Rules(_bcoqa_tokens, _bcoqa_types, skips_missing=True),
 }
