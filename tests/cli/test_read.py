@@ -98,6 +98,28 @@ def test_instances_with_too_few_documents_are_counted(bnqa):
     _, _, errors = bnqa("read", "b.jsonl", "--reader", "keyword", "--out", "out")
     assert [metrics()[f"documents_{size}"]["too_few_documents"] for size in (5, 10)] == [0, 1]
     assert metrics()["documents_10"]["position_1"]["count"] == 2 and "under 10 documents" in errors
+    bnqa("read", "b.jsonl", "--reader", "keyword", "--documents", 10, "--no-controls", "--out", "out")
+    assert (metrics()["questions"], metrics()["unasked"]) == (2, 1)
+
+
+def test_a_benchmark_in_the_output_folder_is_not_written_over(bnqa, benchmark):
+    content = benchmark.rename("answers.jsonl").read_bytes()
+    assert "is also an input" in bnqa("read", "answers.jsonl", "--reader", "keyword", "--out", ".")[2]
+    assert Path("answers.jsonl").read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"answer": "Avgvi †mvbvi evsjv"}, "Bijoy"),
+        ({"documents": [{"content": "Avgvi †mvbvi evsjv Avwg †Zvgvq fvjevwm"}]}, "Bijoy"),
+        ({"question": "When did it open?"}, "do not look like `bn`"),
+        ({"language": ["bn"]}, "language"),
+    ],
+)
+def test_text_that_is_not_what_the_file_says_is_pointed_out(bnqa, change, message):
+    write_jsonl(Path("b.jsonl"), [instance(1) | change])
+    assert message in bnqa("read", "b.jsonl", "--reader", "keyword", "--out", "out")[2]
 
 
 def test_the_key_value_task(bnqa):

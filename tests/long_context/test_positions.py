@@ -10,7 +10,7 @@ U_CURVE = {1: 0.7, 3: 0.5, 5: 0.4, 7: 0.45, 10: 0.6}
 
 
 def metrics_of(answers, **columns):
-    usual = {"hard": False, "language": "bn", "finish": "stop", "signature": "test"}
+    usual = {"hard": False, "language": "bn", "finish": "stop", "unasked": 0, "signature": "test"}
     whole = answers.drop(columns="em").assign(answers=[["ঢাকা"]] * len(answers), **usual | columns)
     return position_metrics(scored(whole), "em")
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from bnqa.cli.chat_options import add_chat_options, chat_values
+from bnqa.cli.options import refuse_overwriting
 from bnqa.errors import BnqaError
 from bnqa.files import write_curves, write_json, write_jsonl
 from bnqa.formats.benchmark import Instance, read_benchmark
@@ -19,6 +20,7 @@ from bnqa.params.reading import Reader
 from bnqa.release.plots import draw_curves
 from bnqa.text.languages import LANGUAGES
 
+_OUTPUTS = ("answers.jsonl", "metrics.json", "positions.csv", "positions.png")
 _READERS = f"keyword, {', '.join(PRESETS)}, or a local model's Hugging Face id or folder"
 
 
@@ -59,15 +61,16 @@ def run(options: Namespace) -> None:
     if options.dry_run:
         print(_describe(dry_run(instances, reader, options.seed)))
         return
+    answers, figures, curves, picture = outputs = [options.out / name for name in _OUTPUTS]
+    for output in outputs:
+        refuse_overwriting(output, options.benchmark, options.prompt, options.closed_book_prompt)
     scores = scored(read(instances, reader, options.seed))
     metrics = position_metrics(scores, reader.main_metric)
-    write_jsonl(options.out / "answers.jsonl", scores.drop(columns=["item", "signature"]).to_dict("records"))
-    write_json(options.out / "metrics.json", metrics)
-    write_curves(curves := options.out / "positions.csv", views.curves(metrics))
+    write_jsonl(answers, scores.drop(columns=["item", "unasked", "signature"]).to_dict("records"))
+    write_json(figures, metrics)
+    write_curves(curves, views.curves(metrics))
     title = f"{metrics['signature'].split('|')[0].split('@')[0]}, {metrics['questions']:,} questions"
-    draw_curves(
-        curves, options.out / "positions.png", title, views.X_LABEL, views.Y_LABELS[reader.main_metric]
-    )
+    draw_curves(curves, picture, title, views.X_LABEL, views.Y_LABELS[reader.main_metric])
     print(views.table(metrics))
 
 

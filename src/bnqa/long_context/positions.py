@@ -46,6 +46,7 @@ def position_metrics(scores: pd.DataFrame, metric: Metric) -> Metrics:
         "metric": metric,
         "replies": {"total": len(scores), **_oddities(scores)},
         **_subset(scores, metric),
+        "unasked": int(scores["unasked"].iloc[0]),
         **({"hard": _subset(hard, metric)} if len(hard) else {}),
     }
 

@@ -17,6 +17,7 @@ from bnqa.params.reading import Reader
 from bnqa.progress import note, progress
 from bnqa.text.bijoy import refuse_bijoy
 from bnqa.text.languages import language
+from bnqa.text.words import script_share
 
 _QUESTIONS_A_ROUND = 100  # The prompts of a whole benchmark would fill gigabytes.
 
@@ -60,7 +61,9 @@ def read(instances: Sequence[Instance], reader: Reader, seed: int) -> pd.DataFra
     answers = pd.DataFrame(rows).sort_values(["item", "documents", "position"], ignore_index=True)
     if reader.chat and (answers["prompt_tokens"] == 0)[answers["finish"] != "filtered"].any():
         note("The server did not report prompt tokens, so a prompt that it cut could not be detected.")
-    return answers.assign(signature=_signature(reader, answers["language"].unique(), seed))
+    # With no controls, an instance that is too short for every size has no row.
+    unasked = len(instances[: reader.questions]) - answers["item"].nunique()
+    return answers.assign(unasked=unasked, signature=_signature(reader, answers["language"].unique(), seed))
 
 
 def dry_run(instances: Sequence[Instance], reader: Reader, seed: int) -> DryRun:
@@ -82,9 +85,7 @@ def dry_run(instances: Sequence[Instance], reader: Reader, seed: int) -> DryRun:
 def _rounds(instances: Sequence[Instance], reader: Reader, seed: int) -> Iterator[list[_Trial]]:
     sample = seeded_sample(instances, reader.questions, seed)
     cells = grid(reader, max(len(instance["documents"]) for instance in sample))
-    for instance in sample:
-        language(instance["language"])
-        refuse_bijoy(instance["question"], f"question {instance['id']}")
+    _check_text(sample)
     if short := sum(len(instance["documents"]) < cells[-1].documents for instance in sample):
         note(f"{short:,} instances have under {cells[-1].documents} documents, and skip the larger cells.")
 
@@ -101,6 +102,19 @@ def _rounds(instances: Sequence[Instance], reader: Reader, seed: int) -> Iterato
             for item in items[start : start + _QUESTIONS_A_ROUND]
             for cell, documents in contexts(sample[item], cells, seed).items()
         ]
+
+
+def _check_text(sample: Sequence[Instance]) -> None:
+    for instance in sample:
+        language(str(instance["language"]))
+        gold = instance["documents"][instance["relevant_document_index"]]["content"]
+        for text in (instance["question"], gold, *instance["answers"]):
+            refuse_bijoy(text, f"question {instance['id']}")
+    # A file that names no language gets its layout's, and with it the wrong prompt and word rules.
+    if sum(script_share(item["question"], item["language"]) < 0.2 for item in sample) > len(sample) / 2:
+        note(
+            f"The questions do not look like `{sample[0]['language']}`. Give their language with --language."
+        )
 
 
 def _replies(trials: Sequence[_Trial], reader: Reader) -> list[Reply]:
