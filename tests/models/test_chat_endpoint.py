@@ -303,6 +303,14 @@ def test_a_prompt_past_a_known_window_is_never_sent():
     assert not server.requests
 
 
+def test_a_count_that_fills_a_known_window_is_refused():
+    with (
+        scripted_server(lambda _: completion("cut", prompt_tokens=777)) as server,
+        pytest.raises(BnqaError, match="past the window of 777"),
+    ):
+        complete(server.spec(window=777), passages(200), 9)
+
+
 def test_a_providers_key_goes_to_no_other_address(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("GEMINI_API_KEY", KEY)
