@@ -44,4 +44,6 @@ $(READY): pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt uv torch
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --constraint constraints.txt --editable ".[annotate,s3,dev]"
+	@# CTranslate2 needs cuBLAS 12 on a GPU, whichever CUDA torch brings.
+	@if nvidia-smi -L >/dev/null 2>&1; then $(BIN)/pip install --quiet nvidia-cublas-cu12; fi
 	touch $@

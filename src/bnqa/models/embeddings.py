@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bnqa.errors import BnqaError
 from bnqa.models.cache import cached
-from bnqa.models.hardware import device, resolve_precision
+from bnqa.models.hardware import resolve_precision, to_device
 from bnqa.models.hub import model_folder, revision
 from bnqa.params.benchmark import Dense
 
@@ -54,8 +54,8 @@ def _load(name: str, precision: str, max_tokens: int) -> Any:
 
     folder = str(model_folder(name))
     try:
-        model = SentenceTransformer(folder, device=device())
+        model = SentenceTransformer(folder, device="cpu")
     except (OSError, ValueError) as error:
         raise BnqaError(f"{name} is not a sentence-transformers model ({error}). Name another.") from error
     model.max_seq_length = min(max_tokens, model.max_seq_length or max_tokens)
-    return model.to(getattr(torch, precision))
+    return to_device(model.to(getattr(torch, precision)))

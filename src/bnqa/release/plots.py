@@ -36,5 +36,5 @@ def draw_curves(curves: Path, picture: Path, title: str, x_label: str, y_label: 
         )
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(alpha=0.25)
-        axes.legend(frameon=False, fontsize="small")
+        figure.legend(loc="outside lower center", ncols=3, frameon=False, fontsize="small")
         figure.savefig(draft, dpi=110, metadata={"Date": None})

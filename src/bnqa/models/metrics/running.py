@@ -85,7 +85,7 @@ def make_ready(network: Any, encoder: Any, head: Any, precision: str) -> None:
 
     encoder.to(getattr(torch, precision))
     head.register_forward_pre_hook(lambda _, inputs: inputs[0].float())
-    network.eval().to(hardware.device())
+    hardware.to_device(network.eval())
 
 
 def halves(text: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from typing import Protocol
 import orjson
 
 from bnqa.errors import BnqaError
-from bnqa.models.hardware import cores, device, has_cuda, load_cublas
+from bnqa.models.hardware import cores, device, has_cuda, load_cublas, to_device
 from bnqa.models.hub import converted, model_folder
 from bnqa.models.translators.families import Family
 from bnqa.models.translators.pieces import EOS, FAST_TOKENIZER, UNKNOWN
@@ -72,7 +72,7 @@ class Transformers:
         checkpoint = family.checkpoint(model)
         self.vocabulary = {token: number for number, token in enumerate(checkpoint.source_tokens)}
         self._target_tokens = checkpoint.target_tokens
-        self._model = checkpoint.model.to(device(), getattr(torch, precision))
+        self._model = to_device(checkpoint.model.to(getattr(torch, precision)))
 
     def search(self, sources: list[Tokens], prefix: Tokens, beams: int, limit: int) -> list[list[Tokens]]:
         import torch
