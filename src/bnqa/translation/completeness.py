@@ -11,6 +11,7 @@ from bnqa.translation.pair import Pair
 _INNER_STOP = re.compile(r"[.!?।][\"'”’]?\s")
 _DOTTED_ENDING = re.compile(r"\.[A-Za-z]\.$")  # p.m., U.S.
 _LONGEST_PHRASE = 4  # In words. Answers this short often have a capital and a full stop, and no verb.
+_LONGEST_SHORT_SENTENCE = 12  # In words. Half of a longer one is told by its length.
 _STUTTER = re.compile(r"(\D{1,12}?)\1{3,}")
 _PUNCTUATION_RUN = re.compile(r"([.,!?।-] ?)\1{7}")
 
@@ -30,6 +31,11 @@ def dropped_content(pair: Pair) -> bool:
     breaks_off = is_sentence and not _is_finished(pair.translation)
     if breaks_off and (dangles or pair.translation[-1] in ",-্" or _lost_verb(pair)):
         return True
+    is_short = is_sentence and len(pair.source_words) <= _LONGEST_SHORT_SENTENCE
+    if (
+        is_short and pair.language.predicate_ending and _lost_negation(pair)
+    ):  # It comes last, so it goes first.
+        return True
     expected = _expected_length(pair)
     missing = (expected - len(pair.translation)) / math.sqrt(expected)  # its spread grows with this root
     if missing <= _WITH_A_STRONG_SIGN:
@@ -39,6 +45,8 @@ def dropped_content(pair: Pair) -> bool:
     if is_sentence and missing > _WITH_A_WEAK_SIGN and 2 * len(pair.translation) < expected:
         return True
     if is_sentence and _lost_verb(pair) and (missing > _WITH_A_WEAK_SIGN or _ends_its_only_clause(pair)):
+        return True
+    if is_short and _is_a_fragment(pair, missing):
         return True
     return missing > _WITH_A_WEAK_SIGN and (_lost_sentence(pair) or _lost_negation(pair))
 
@@ -64,8 +72,10 @@ def loops(pair: Pair) -> bool:
 def _is_sentence(pair: Pair) -> bool:
     """Whether the source has a verb, as far as its form shows: "At 3 p.m." and "A red kite." do not."""
     given, origin = pair.source_words, pair.source_language
-    if not _is_finished(pair.source) or len(given) < 3 or pair.source[0].islower():
+    if not _is_finished(pair.source) or pair.source[0].islower():
         return False
+    if len(given) < 3:
+        return _has_subject(pair) and given[1].endswith(("ed", "ing"))
     if not pair.source.endswith("."):
         return True
     if _DOTTED_ENDING.search(pair.source) or given[-1].lower() in origin.closing_abbreviations:
@@ -73,6 +83,12 @@ def _is_sentence(pair: Pair) -> bool:
     first = given[0].lower()
     opens_a_phrase = first in origin.light_words or first in origin.number_words.cardinals
     return len(given) > _LONGEST_PHRASE or not opens_a_phrase
+
+
+def _has_subject(pair: Pair) -> bool:
+    """Whether the source opens with I, you, he or the like."""
+    pronoun = pair.source_language.pronoun
+    return bool(pronoun) and any(re.match(pronoun, word.lower()) for word in pair.source_words[:3])
 
 
 def _is_finished(text: str) -> bool:
@@ -106,6 +122,27 @@ def _lost_verb(pair: Pair) -> bool:
 def _ends_its_only_clause(pair: Pair) -> bool:
     """Whether no earlier word could be the verb either."""
     return not any(re.search(pair.language.predicate_ending, word) for word in pair.translation_words)
+
+
+def _is_a_fragment(pair: Pair, missing: float) -> bool:
+    """Half of a short sentence has a plausible length, so what it lacks has to give it away."""
+    ours = pair.language.pronoun
+    # Only these show that the source is a clause. "With her old friend." rightly ends in a postposition.
+    has_subject = _has_subject(pair)
+    stopped_asking = pair.source.endswith("?") and "?" not in pair.translation
+    if missing <= _WITH_A_WEAK_SIGN:
+        has_copula = re.search(pair.source_language.copula, pair.source)
+        return (has_subject or stopped_asking) and not has_copula and _stops_before_its_verb(pair)
+    lost_subject = ours and not any(re.match(ours, word) for word in pair.translation_words)
+    return stopped_asking or (has_subject and bool(lost_subject or _stops_before_its_verb(pair)))
+
+
+def _stops_before_its_verb(pair: Pair) -> bool:
+    """The last word only looks like a verb, and no earlier one could be it."""
+    ending, exceptions = pair.language.predicate_ending, pair.language.not_a_predicate
+    if not exceptions or not re.search(exceptions, pair.translation_words[-1]):
+        return False
+    return all(re.search(exceptions, word) for word in pair.translation_words if re.search(ending, word))
 
 
 def _lost_negation(pair: Pair) -> bool:

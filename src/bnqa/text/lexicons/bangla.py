@@ -46,6 +46,13 @@ ABBREVIATIONS = """
 DANGLING_WORDS = """
     এবং ও বা কিন্তু অথবা কিংবা যে যা যার যিনি যারা যদি যদিও যখন যেখানে যাতে যেহেতু তবে একটি একটা এই সেই আমি আমরা খুব
 """
+# Personal pronouns in every case, as a pattern for the start of a word.
+PRONOUN = "আম[িরা]|তুমি|তুই|তোম|তো[রকদ]|আপন|নিজ|সে$|তিনি|[ইউ]নি$|(?:তা|[ওএ])ঁ?(?:র|কে|দের)|[ওএ]$|[ওএ]ট[াি]|সেট[াি]"
+# These end as verbs do, but are infinitives, objects, possessives, postpositions or adverbs of place.
+NOT_A_PREDICATE = (
+    "(?:(?<!^জে)তে|(?<!থা)(?<!ডা)(?<!আঁ)(?<!ঢো)কে|দের|গুলো|[এওেন]খানে|ের|[মনতঁ]ার"
+    "|^(?:সঙ্গে|সাথে|জন্যে|মধ্যে|কাছে|দিয়ে|নিয়ে|হয়ে|গিয়ে|আগে|চেয়ে|দিকে|উপর|ওপর|এখন|তখন|যখন|একজন|কোনো|আরো|সে))$"
+)
 NEGATION = "না|নি(?![ঀ-৾])|নেই|নয়|নই|নন|নও|নস|ছাড়া|হীন|(?<![ঀ-৾])অ"
 # Verb endings, negations and question words. Some nouns end the same way, which only hides a fault.
 PREDICATE_ENDING = (

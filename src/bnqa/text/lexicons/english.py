@@ -23,6 +23,7 @@ BEFORE_NUMBER_ABBREVIATIONS = "no nos vol fig pp op art ch sec mar jun jul rs tk
 DANGLING_WORDS = "the an and or but because whose"
 LIGHT_WORDS = "the The a A an of to is are in on at"
 NEGATION = r"(?i)\b(?:not|never|cannot|nobody|nothing)\b|n['’]t\b"
+PRONOUN = "(?:i|you|he|she|we|they)(?:$|['’])"
 COPULA = r"(?i)\b(?:is|are|am|isn|aren|must|should|need|needs)\b|['’](?:s|m|re)\b"
 
 _TO_TWENTY_AND_TENS = (*range(1, 20), *range(20, 100, 10))
