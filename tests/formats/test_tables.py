@@ -51,3 +51,18 @@ def test_excel_holds_a_formula_as_text(tmp_path):
     write_sheet(tmp_path / "a.xlsx", pd.DataFrame({"question": ["=SUM(A1)"], "answer": ["007"]}))
     assert openpyxl.load_workbook(tmp_path / "a.xlsx").active["A2"].data_type == "s"
     assert read_table(tmp_path / "a.xlsx", COLUMNS).to_numpy().tolist() == [["=SUM(A1)", "007"]]
+
+
+def test_a_second_sheet_or_column_is_not_passed_over(tmp_path):
+    def workbook(*sheets):
+        with pd.ExcelWriter(tmp_path / "a.xlsx") as writer:
+            for number, rows in enumerate(sheets):
+                pd.DataFrame(rows, columns=list(COLUMNS)).to_excel(writer, sheet_name=str(number))
+        return tmp_path / "a.xlsx"
+
+    assert len(read_table(workbook([], [["Who?", "Ann"]]), COLUMNS)) == 1
+    with pytest.raises(BnqaError, match="2 sheets have these columns"):
+        read_table(workbook([["Why?", "Rain"]], [["Who?", "Ann"]]), COLUMNS)
+    (tmp_path / "a.csv").write_text("question,answer,Answer\nWho?,Ann,Bob\n")
+    with pytest.raises(BnqaError, match="two columns are named answer"):
+        read_table(tmp_path / "a.csv", COLUMNS)

@@ -32,12 +32,15 @@ def read_table(path: Path, required: Columns, optional: Columns | None = None) -
     Headers match in any letter case and may stand under a title. Empty rows are skipped, an empty cell
     is "", and an optional column that the file lacks is left out. CSV and Excel cells are strings.
     """
-    wanted = {**required, **(optional or {})}
-    for rows in _readings(path):
-        for _, header in islice(rows, _ROWS_ABOVE_HEADER):
-            places = _find_columns(header, wanted)
-            if places.keys() >= required.keys():
-                return _body(path, rows, header, places)
+    tables = _tables(path, required, {**required, **(optional or {})})
+    found_tables = list(tables if format_suffix(path) == ".xlsx" else islice(tables, 1))
+    filled = [table for table in found_tables if not table.empty]
+    if len(filled) > 1:
+        raise BnqaError(
+            f"{path}: {len(filled)} sheets have these columns. Merge them, or give each its own file."
+        )
+    if found_tables:
+        return (filled or found_tables)[0]
     first_row = next((cells for _, cells in next(_readings(path)) if any(cells)), [])
     names = "; ".join(" or ".join([name, *others]) for name, others in required.items())
     found = some([str(cell)[:30] for cell in first_row]) or "nothing"
@@ -77,6 +80,20 @@ def _write_excel(path: Path, table: pd.DataFrame) -> None:
             for cell in column:
                 if isinstance(cell.value, str):
                     cell.data_type = "s"
+
+
+def _tables(path: Path, required: Columns, wanted: Columns) -> Iterator[pd.DataFrame]:
+    for rows in _readings(path):
+        for _, header in islice(rows, _ROWS_ABOVE_HEADER):
+            places = _find_columns(header, wanted)
+            if places.keys() >= required.keys():
+                keys = [_column_key(cell) for cell in header]
+                if twice := [header[place] for place in places.values() if keys.count(keys[place]) > 1]:
+                    raise BnqaError(
+                        f"{path}: two columns are named {twice[0]}. Keep one, and add the other as rows."
+                    )
+                yield _body(path, rows, header, places)
+                break
 
 
 def _readings(path: Path) -> Iterator[Iterator[Row]]:
