@@ -47,6 +47,8 @@ def replacing(path: Path) -> Iterator[Path]:
     if path.exists() and not (path.is_file() or path.is_dir()):
         yield path  # A device or pipe, such as /dev/stdout, must not be renamed over.
         return
+    if not path.name:
+        raise BnqaError(f"{path}: is a folder. Give the output a name of its own.")
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".draft-{uuid.uuid4().hex[:8]}{path.suffix}")
     try:

@@ -50,6 +50,7 @@ def test_json_lines_keep_every_optional_field(tmp_path):
         ("a,b,nan,,", "row 2: the rating is 'nan'"),
         ("a,b,50,-1,", "row 2: the weight"),
         ("a,b,50,1,maybe", "row 2: repaired"),
+        ("a,Avgvi †mvbvi evsjv,50,,", "row 2: .* Bijoy"),
         ("a,b,,,", "holds no ratings"),
         ("a,b,5,,\n" * 20, "Rescale"),
     ],

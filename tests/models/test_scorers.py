@@ -20,7 +20,10 @@ from bnqa.models.scorers import ScorerSpec, default_threshold, score_pairs, scor
 from bnqa.models.scorers.encoder import LABSE, Encoder, load_encoder
 from bnqa.models.scorers.features import NAMES, features
 from bnqa.models.scorers.head import SHIPPED, read_head
+from bnqa.models.scorers.training import rated_pairs
+from bnqa.params.conversations import Estimate
 from bnqa.translation.quality import assess
+from bnqa.translation.repair import judge
 
 PAIRS = [
     ("May found a wet kitten.", "মে একটি ভেজা বিড়ালছানা পেল।"),
@@ -139,6 +142,24 @@ def test_a_short_answer_in_number_words_scores_as_its_digits(tiny):
     assert plain[0].score != plain[1].score
 
 
+def test_turning_the_checks_off_moves_no_score(tiny):
+    pair = (["fifty-two years"], ["বাহান্ন বছর <unk>"])
+    on, off = (
+        judge(*pair, Estimate(scorer={"model": tiny}, checks=checks), "bn")[0] for checks in (True, False)
+    )
+    assert (on.score, on.flags, off.flags) == (off.score, ["placeholder"], [])
+
+
+def test_training_reads_number_words_as_scoring_does(tmp_path):
+    write_ratings(tmp_path / "r.csv", [("fifty-two years", "বাহান্ন বছর"), PAIRS[1]], lambda pair: len(pair[0]))
+    assert "52 বছর" in rated_pairs([tmp_path / "r.csv"], "bn")["translation"].tolist()
+
+
+def test_weights_for_another_encoder_are_pointed_out(tmp_path, capsys):
+    score_pairs(ScorerSpec(model=make_labse(tmp_path / "another")), PAIRS)
+    assert "trained on LaBSE. Unless another is a copy" in capsys.readouterr().err
+
+
 def test_qe_keeps_what_passes_both_the_threshold_and_the_checks(bnqa, tiny):
     Path("s.en").write_text("Where is the cat?\nWhere is the cat?\nWhy?\n", encoding="utf-8")
     Path("t.bn").write_text("বিড়ালটি কোথায়?\nWhere is the cat?\n\n", encoding="utf-8")
@@ -180,6 +201,21 @@ def test_training_from_scratch_learns_and_repeats(bnqa, tiny):
     assert scorer_signature(spec) != scorer_signature(ScorerSpec(model=tiny))
 
 
+def test_ratings_that_teach_nothing_leave_the_weights_as_they_were(bnqa, tiny, careful):
+    chance = random.Random(0)
+    write_ratings("ratings.csv", careful[:80], lambda _: chance.randint(20, 100))
+    status, out, _ = bnqa("train-scorer", "ratings.csv", "--model", tiny, "--out", "w.json")
+    assert (status, "no clear gain" in out) == (0, True)
+    assert json.loads(Path("w.json").read_bytes())["rating"] == json.loads(SHIPPED.read_bytes())["rating"]
+
+
+def test_weights_in_use_are_not_overwritten(bnqa):
+    Path("w.json").write_text("{}")
+    assert "also an input" in bnqa("train-scorer", "r.csv", "--weights", "w.json", "--out", "w.json")[2]
+    Path("params.yaml").write_text("estimate: {scorer: {weights: w.json}}")
+    assert "params.yaml names these weights" in bnqa("train-scorer", "r.csv", "--out", "w.json")[2]
+
+
 def test_too_few_ratings_are_refused(bnqa):
     write_ratings("ratings.csv", PAIRS, lambda pair: len(pair[0]))
     status, _, errors = bnqa("train-scorer", "ratings.csv", "--out", "w.json")
@@ -211,3 +247,4 @@ class TestWithLabse:
         assert bnqa("train-scorer", "ratings.csv", "--out", "w.json")[0] == 0
         agreement = read_head(Path("w.json")).provenance["held_out_spearman"]
         assert agreement["trained"] > agreement["before"] + 0.2
+        assert read_head(Path("w.json")).provenance["improved"]

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from bnqa.cli.options import add_language
+from bnqa.cli.options import add_language, refuse_overwriting
 from bnqa.errors import BnqaError
 from bnqa.files import write_json, write_jsonl, write_parquet
 from bnqa.formats.passages import read_source
@@ -79,8 +79,7 @@ def check_out(out: Path, inputs: Sequence[Path]) -> None:
     """Refuse a bad name before the work, and not after it."""
     if out.is_dir() or out.suffix.lower() not in ("", ".jsonl", ".ndjson", ".json"):
         raise BnqaError(f"{out}: the output is a file of JSON Lines. Give a name that ends in .jsonl.")
-    if out.resolve() in [path.resolve() for path in inputs]:
-        raise BnqaError(f"{out} is also an input, and would be overwritten. Give --out another name.")
+    refuse_overwriting(out, *inputs)
 
 
 def articles(paths: Sequence[Path]) -> Iterator[Passage]:

@@ -1,7 +1,9 @@
 """Options that several commands share."""
 
 from argparse import ArgumentParser
+from pathlib import Path
 
+from bnqa.errors import BnqaError
 from bnqa.text.languages import LANGUAGES
 
 
@@ -9,3 +11,8 @@ def add_language(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--language", default="bn", choices=LANGUAGES, metavar="CODE", help="one of %(choices)s (default: bn)"
     )
+
+
+def refuse_overwriting(out: Path, *inputs: Path | str | None) -> None:
+    if any(given and Path(given).expanduser().resolve() == out.resolve() for given in inputs):
+        raise BnqaError(f"{out}: is also an input, and would be overwritten. Give --out another name.")

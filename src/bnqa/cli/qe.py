@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import get_args
 
-from bnqa.cli.options import add_language
+from bnqa.cli.options import add_language, refuse_overwriting
 from bnqa.errors import BnqaError
 from bnqa.files import write_jsonl
 from bnqa.formats.parallel import read_parallel
@@ -41,8 +41,7 @@ def run(options: Namespace) -> None:
     threshold = default_threshold(spec) if options.threshold is None else options.threshold
     if not -1 <= threshold <= 1:
         raise BnqaError(f"--threshold is {threshold:g}, but scores end at 1. Give one such as 0.8.")
-    if options.out.resolve() in (options.source.resolve(), options.translation.resolve()):
-        raise BnqaError(f"{options.out}: --out would overwrite this input. Give another name.")
+    refuse_overwriting(options.out, options.source, options.translation, options.weights)
     sources, translations = read_parallel(options.source, options.translation)
     assessments = assess(sources, translations, spec, options.language)
     method = {"threshold": threshold, "signature": scorer_signature(spec)}

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from bnqa.cli.options import add_language
+from bnqa.cli.options import add_language, refuse_overwriting
 from bnqa.errors import BnqaError
-from bnqa.params.load import checked
+from bnqa.params.load import checked, read_yaml
 from bnqa.params.scorer import ScorerSpec
 
 
@@ -25,11 +25,27 @@ def run(options: Namespace) -> None:
     from bnqa.models.scorers.head import write_head
     from bnqa.models.scorers.training import train_head
 
-    if any(path.resolve() == options.out.resolve() for path in options.ratings):
-        raise BnqaError(f"{options.out}: --out would overwrite these ratings. Give another name.")
+    refuse_overwriting(options.out, *options.ratings, options.weights)
+    if options.out.is_file() and options.out.resolve() == _weights_of_the_pipeline():
+        raise BnqaError(
+            f"{options.out}: params.yaml names these weights, and the pipeline would keep their old scores. "
+            "Give --out a new name, and put that in params.yaml."
+        )
     spec = checked(ScorerSpec, {"model": options.model, "weights": options.weights}, "options")
     head = train_head(options.ratings, spec, options.language, options.from_scratch)
     write_head(options.out, head)
     agreement = ", ".join(f"{name} {value}" for name, value in head.provenance["held_out_spearman"].items())
     print(f"Spearman on {head.provenance['pairs']} rated pairs, each held out in turn: {agreement}.")
-    print(f"Wrote {options.out}. Use it with `bnqa qe --weights`, or as a scorer's `weights` in params.yaml.")
+    if head.provenance.get("improved", True):
+        print(f"Wrote {options.out}. Use it with `bnqa qe --weights`, or as `estimate.scorer.weights`.")
+    else:
+        print(f"That is no clear gain, so {options.out} holds the old weights unchanged. Rate more pairs.")
+
+
+def _weights_of_the_pipeline() -> Path | None:
+    """DVC reruns a stage when their name changes, but does not watch the file."""
+    params = Path("params.yaml")
+    match params.is_file() and read_yaml(params):
+        case {"estimate": {"scorer": {"weights": str(name)}}}:
+            return Path(name).expanduser().resolve()
+    return None

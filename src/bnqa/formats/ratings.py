@@ -9,6 +9,7 @@ import pandas as pd
 from bnqa.errors import BnqaError
 from bnqa.formats.tables import read_table
 from bnqa.progress import note
+from bnqa.text.bijoy import refuse_bijoy
 
 COLUMNS = ["id", "source", "translation", "rater", "rating", "kind", "weight", "repaired"]
 GOOD_RATING = 70  # A translation rated above this is good enough, as in the BCoQA paper.
@@ -34,6 +35,7 @@ def read_ratings(path: Path) -> pd.DataFrame:
     for number, row in zip(table.index, table.to_dict("records"), strict=True):
         place = f"{path}, row {number}"
         pair = (str(row["source"]), str(row["translation"]))
+        refuse_bijoy(pair[1], place)
         segment = {
             "id": str(row["id"]).strip() or str(numbers.setdefault(pair, len(numbers) + 1)),
             "source": pair[0],
@@ -55,6 +57,14 @@ def read_ratings(path: Path) -> pd.DataFrame:
         raise BnqaError(f"{path}: no rating is above {ratings.rating.max():g}. Rescale them to 0 to 100.")
     turn = ratings.groupby(["id", "source", "translation"]).cumcount() + 1
     return ratings.assign(rater=ratings.rater.where(ratings.rater != "", turn.astype(str)))
+
+
+def holds_ratings(path: Path) -> bool:
+    """Whether someone may have typed ratings into a sheet. Only one that is sure to have none does not."""
+    try:
+        return any(str(cell).strip() for cell in read_table(path, REQUIRED)["rating"])
+    except BnqaError:
+        return path.stat().st_size > 0
 
 
 def _ratings(cell: Any, place: str) -> list[float]:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from bnqa.models.scorers import default_threshold, score_pairs
+from bnqa.models.scorers import default_threshold
 from bnqa.models.translators import candidate_translations
 from bnqa.params.conversations import Estimate, Repair
 from bnqa.params.translator import SystemSpec
@@ -31,12 +31,12 @@ def judge(
     sources: Sequence[str], translations: Sequence[str], estimate: Estimate, language: str
 ) -> list[Assessment]:
     """Scores as they are stored and compared with thresholds, and flags if the checks are on."""
-    if estimate.checks:
-        found = assess(sources, translations, estimate.scorer, language)
-    else:
-        pairs = list(zip(sources, translations, strict=True))
-        found = [Assessment(score, []) for score in score_pairs(estimate.scorer, pairs)]
+    found = assess(sources, translations, estimate.scorer, language, estimate.checks)
     return [each._replace(score=round(min(max(each.score, -1.0), 1.0), 4)) for each in found]
+
+
+def repair_level(below: float | Literal["default"], estimate: Estimate) -> float:
+    return default_threshold(estimate.scorer) if below == "default" else below
 
 
 def repair(
@@ -53,7 +53,7 @@ def repair(
     An unflagged candidate beats a flagged one, and one that reaches `below` beats one that does not. Then
     the higher score wins, with a bonus for being in the evidence. A flagged one replaces nothing.
     """
-    below = default_threshold(estimate.scorer) if settings.below == "default" else settings.below
+    below = repair_level(settings.below, estimate)
     contexts = [
         context if len(source.split()) <= _LONGEST_PHRASE else ""
         for source, context in zip(sources, evidence or [""] * len(sources), strict=True)

@@ -34,9 +34,13 @@ class Encoded:
     sentence: Floats
 
 
+def encoder_name(model: str) -> str:
+    return Path(model.partition("@")[0]).name
+
+
 def encoder_signature(model: str, precision: str) -> dict[str, str]:
     return {
-        "model": Path(model.partition("@")[0]).name,
+        "model": encoder_name(model),
         "revision": hub.revision(model)[:12],
         "precision": hardware.resolve_precision(precision),
     }

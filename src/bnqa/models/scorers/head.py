@@ -122,7 +122,7 @@ def read_head(path: Path) -> Head:
             name: kind(**{key: np.array(value, dtype=np.float64) for key, value in content[name].items()})
             for name, kind in _PARTS.items()
         }
-        head = Head(content["provenance"], **parts)
+        head = Head(dict(content["provenance"]), **parts)
         if content["version"] == VERSION and np.isfinite(head.scores(np.ones((1, len(NAMES))))).all():
             return head
     except (KeyError, TypeError, ValueError, AttributeError):

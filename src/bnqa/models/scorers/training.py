@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from bnqa.files import sha256
 from bnqa.formats.ratings import GOOD_RATING, read_ratings
 from bnqa.models.scorers import scorer_model, scorer_signature
 from bnqa.models.scorers.aligned import weights_path
+from bnqa.models.scorers.digits import with_digits
 from bnqa.models.scorers.encoder import Pair, encoder_signature
 from bnqa.models.scorers.examples import match_examples
 from bnqa.models.scorers.features import ALIGNMENT, pair_features
@@ -26,6 +28,7 @@ from bnqa.text.normalize import tidy
 _FEWEST_TO_ADAPT, _FEWEST_AFRESH = 50, 500
 _FEWEST_OF_A_CLASS = 10
 _PENALTIES = (300, 1000, 3000, 10_000, 100_000)
+_STANDARD_ERRORS = 1.645  # A gain this large comes by chance one time in twenty.
 _ODDS_OF_A_MATCH = 10  # The examples are half wrong, and real translations seldom are.
 
 
@@ -39,6 +42,7 @@ def rated_pairs(paths: Sequence[Path], language: str) -> pd.DataFrame:
         ratings = read_ratings(path)
         for side in ("source", "translation"):
             ratings[side] = ratings[side].map({text: tidy(text, language) for text in set(ratings[side])})
+        ratings["translation"] = [with_digits(*pair, language) for pair in _pairs(ratings)]
         table = ratings.groupby(["source", "translation"], as_index=False)[["rating", "weight"]].mean()
         if table.rating.nunique() < 2:
             raise BnqaError(f"{path}: every pair has the same rating. Add ratings of better and worse ones.")
@@ -52,7 +56,10 @@ def rated_features(rated: pd.DataFrame, spec: ScorerSpec) -> Array:
 
 
 def train_head(paths: Sequence[Path], spec: ScorerSpec, language: str, from_scratch: bool) -> Head:
-    """The head for these ratings. Its provenance tells how well it does on ratings held out."""
+    """The head for these ratings. Its provenance tells how well it does on ratings held out.
+
+    The starting weights stay, and `improved` is false, unless training clearly beats them there.
+    """
     rated = rated_pairs(paths, language)
     sources, fewest = rated.source.nunique(), _FEWEST_AFRESH if from_scratch else _FEWEST_TO_ADAPT
     if sources < fewest:
@@ -62,14 +69,17 @@ def train_head(paths: Sequence[Path], spec: ScorerSpec, language: str, from_scra
     scores = {"trained": _held_out_scores(start, rated, features), "cosine": features[:, 0]}
     if not from_scratch:
         scores["before"] = start.scores(features)
-    provenance = {
+    provenance: dict[str, Any] = {
         "encoder": encoder_signature(scorer_model(spec), spec.precision),
         "started_from": None if from_scratch else scorer_signature(spec),
         "ratings": [{"file": path.name, "sha256": sha256(path)} for path in paths],
         "pairs": len(rated),
         "held_out_spearman": {name: _spearman(rated, values) for name, values in scores.items()},
     }
-    return replace(fit_ratings(start, rated, features), provenance=provenance)
+    if not from_scratch:
+        provenance["improved"] = _clearly_better(rated, scores["trained"], scores["before"])
+    head = fit_ratings(start, rated, features) if provenance.get("improved", True) else start
+    return replace(head, provenance=provenance)
 
 
 def unrated_head(rated: pd.DataFrame, spec: ScorerSpec) -> Head:
@@ -123,6 +133,13 @@ def _held_out_scores(start: Head, rated: pd.DataFrame, features: Array) -> Array
     for seen, unseen in GroupKFold(5).split(rated, groups=rated.source):
         scores[unseen] = fit_ratings(start, rated.iloc[seen], features[seen]).scores(features[unseen])
     return scores
+
+
+def _clearly_better(rated: pd.DataFrame, new: Array, old: Array) -> bool:
+    """A paired test of the gain in Spearman's correlation, which is a sum of each source's part in it."""
+    ranks = rated.assign(new=new, old=old).groupby("file")[["new", "old"]].rank(pct=True) - 0.5
+    gains = (rated["rank"] * (ranks["new"] - ranks["old"])).groupby(rated.source).sum()
+    return bool(gains.mean() > _STANDARD_ERRORS * gains.sem())
 
 
 def _spearman(rated: pd.DataFrame, scores: Array) -> float:

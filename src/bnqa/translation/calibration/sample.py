@@ -39,7 +39,7 @@ def draw_sample(
     pool = tidied(segments.sample(size, random_state=seed), language)
     if "score" not in pool:
         pool = with_scores(pool, estimate, language)
-    second = second_scores(pool, estimate.scorer, settings.second_scorer)
+    second = second_scores(pool.assign(language=language), estimate.scorer, settings.second_scorer)
     pool = pool.assign(stratum=strata(pool, second))
     drawn = stratified(pool, settings.sample_size, seed)
     # Nobody rates "Why?" twice: a pair drawn again adds its weight.

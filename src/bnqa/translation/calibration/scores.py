@@ -6,11 +6,11 @@ import regex
 from bnqa.errors import BnqaError
 from bnqa.formats.pairs import PAIR
 from bnqa.models.scorers import score_pairs, scorer_model
+from bnqa.models.scorers.digits import with_digits
 from bnqa.models.scorers.features import NAMES, pair_features
 from bnqa.params.conversations import Estimate
 from bnqa.params.scorer import ScorerSpec
 from bnqa.progress import note
-from bnqa.text.bijoy import refuse_bijoy
 from bnqa.text.languages import LANGUAGES
 from bnqa.text.normalize import tidy
 from bnqa.translation.repair import judge
@@ -19,7 +19,6 @@ from bnqa.translation.repair import judge
 def language_of(translations: pd.Series, likely: str, where: object) -> str:
     """The language that the translations' script stands for: `likely`, if that is its script."""
     text = " ".join(translations.iloc[:: len(translations) // 500 + 1])
-    refuse_bijoy(text, str(where))
     rows = [LANGUAGES[likely], *(row for row in LANGUAGES.values() if row.code != "en")]
     letters = {row: len(regex.findall(rf"(?=\p{{L}})\p{{Script={row.script}}}", text)) for row in rows}
     best = max(letters, key=letters.__getitem__)
@@ -47,10 +46,14 @@ def with_scores(table: pd.DataFrame, estimate: Estimate, language: str) -> pd.Da
 
 
 def second_scores(table: pd.DataFrame, first: ScorerSpec, second: ScorerSpec | None) -> pd.Series:
-    """A second opinion on each pair, named after its scorer."""
+    """A second opinion on each pair of a table that has their `language`, named after its scorer."""
     pairs = list(zip(table["source"], table["translation"], strict=True))
     if second is None and first.name == "aligned":
         # The cosine is one of that scorer's cached features, so nothing is encoded twice.
+        pairs = [
+            (pair[0], with_digits(*pair, language))
+            for pair, language in zip(pairs, table["language"], strict=True)
+        ]
         cosines = pair_features(scorer_model(first), first.precision, pairs)[:, NAMES.index("cosine")]
         return pd.Series(cosines, table.index, float, "cosine")
     if second is None:
