@@ -62,7 +62,7 @@ def generate(count: int) -> None:
     splits = random.choice(["train", "validation", "test"], count, p=[0.9, 0.05, 0.05])
     roster = pd.DataFrame({"id": names, "story_id": names, "split": splits})
     write_parquet(paths.ROSTER, roster.assign(source="made", domain="", title="", rejected=""))
-    write_json(paths.METHOD, Method([], 0.5, True, 0.5))
+    write_json(paths.METHOD, Method([], 0.5, True, 0.5, 0.5))
     write_text(Path("params.yaml"), "conversations: {sources: {made: {path: none}}}\n")
     print(f"{count:,} conversations, {size:,} segments")
 

@@ -67,6 +67,9 @@ def test_another_language_is_named_and_gives_way_to_bangla(bnqa, scored):
         ("--out c.json --target 90", "`target` is 90"),
         ("--out c.json --score-column comet", "needs a header"),
         ("--out c.json --score-column kind", "row 2: kind is 'story'"),
+        ("--out c.json --score-column qe --weights w.json", "runs no scorer"),
+        ("--out . --score-column qe", "is a folder"),
+        ("--out s.csv --draw 20 --seed 99999999999", "Give one from 0"),
         ("--out c.json --draw 20", "a sample is a spreadsheet"),
     ],
 )
@@ -78,9 +81,19 @@ def test_mistakes(bnqa, scored, arguments, message):
     assert not Path("c.json").exists()
 
 
+@pytest.mark.parametrize("arguments", [["--draw", 20], ["--score-column", "qe"]])
+def test_a_rated_sheet_is_never_overwritten(bnqa, scored, arguments):
+    for name in ("r.csv", "rated.csv"):
+        scored.to_csv(name)
+    status, _, errors = bnqa("calibrate", "r.csv", *arguments, "--out", "rated.csv")
+    assert (status, "ratings" in errors) == (1, True)
+    assert Path("rated.csv").read_bytes() == Path("r.csv").read_bytes()
+
+
 def test_draw_rate_and_fit(bnqa, sample, model):
     files = [sample / "translations" / name for name in ("test.en", "test.bn")]
-    assert bnqa("calibrate", *files, "--draw", 20, "--model", model, "--out", "s.xlsx")[0] == 0
+    for size in (30, 20):  # A sheet that nobody has rated may be drawn again.
+        assert bnqa("calibrate", *files, "--draw", size, "--model", model, "--out", "s.xlsx")[0] == 0
     sheet = pd.read_excel("s.xlsx")
     assert (len(sheet), round(sheet["weight"].sum())) == (20, 102)
     assert "score" not in sheet

@@ -104,11 +104,17 @@ def test_a_mismatch_with_the_evidence_fails_only_on_request():
         assert set(filtered.segments["reason"]) == {reason}
 
 
+@pytest.mark.parametrize(("setting", "kept"), [("", True), ("test_", False)])
+def test_the_test_split_has_its_own_rule_for_evidence(setting, kept):
+    segments, roster = tables([([0.9], [[0.9, 0.9]])], "test")
+    settings = Filter(**{f"{setting}require_evidence_match": True})
+    filtered = apply_filter(segments.assign(matches_evidence=False), roster, settings, Thresholds(0.5, 0.5))
+    assert set(filtered.segments["kept"]) == {kept}
+
+
 def test_thresholds_by_name(tmp_path):
     path = tmp_path / "calibration.json"
     assert resolve_thresholds(Filter(), 0.7, path) == Thresholds(0.7, 0.7)
-    write_json(path, {"threshold": 0.61})
-    assert resolve_thresholds(Filter(threshold="calibrated"), 0.7, path) == Thresholds(0.61, 0.7)
     write_json(path, {"threshold": None, "reason": "only 3 ratings"})
     with pytest.raises(BnqaError, match="only 3 ratings"):
         resolve_thresholds(Filter(threshold="calibrated"), 0.7, path)

@@ -69,6 +69,12 @@ def test_a_rewrite_needs_its_spans_support(rewrite, refusal):
     assert why_unsupported(rewrite, span, "What was his role in the Harbour Guard?") == refusal
 
 
+def test_a_word_of_the_span_does_not_become_a_no_or_an_unknown():
+    span = "No one came, for reasons unknown"
+    refusals = [why_unsupported(rewrite, span, "Who came?") for rewrite in ("No.", "Unknown", "No one")]
+    assert refusals == ["yes_no_or_unknown", "yes_no_or_unknown", ""]
+
+
 @pytest.mark.parametrize(
     ("second_reply", "refusal"), [("A castle", "new_words"), (completion("old", "length"), "unfinished")]
 )

@@ -2,9 +2,10 @@ import pytest
 from helpers.conversations import QUAC, coqa, save
 
 from bnqa.conversations.sources import admit, imported_table, read_english, read_imported
+from bnqa.conversations.splits import source_role
 from bnqa.errors import BnqaError
 from bnqa.files import write_parquet
-from bnqa.params.conversations import Conversations
+from bnqa.params.conversations import Conversations, Source
 
 
 @pytest.fixture
@@ -49,6 +50,31 @@ def test_a_dev_story_never_trains_even_respaced_or_beyond_the_limit(roster):
         "beyond_limit",
     ]
     assert set(table.loc[table["source"] == "my_dev", "split"]) == {"validation", "test"}
+
+
+@pytest.mark.parametrize(
+    ("key", "path", "role"),
+    [
+        *(("a", name, "dev") for name in ("val_v0.2.json", "CoqaDev.json", "DEVSET.json", "dev/coqa.json")),
+        ("coqa-dev", "part2.json", "dev"),
+        *(("a", name, "mixed") for name in ("latest.json", "festival.json", "/home/dev/data/device.json")),
+    ],
+)
+def test_a_dev_set_is_known_by_its_key_file_or_folder(key, path, role):
+    assert source_role(key, Source(path=path)) == role
+
+
+def test_a_section_that_holds_a_dev_story_never_trains(roster):
+    def story(numbers):
+        return " ".join(
+            f"In its year {n} the band toured the coast, and then made a record." for n in numbers
+        )
+
+    training = [coqa("whole", story(range(20))), coqa("quotes", story([4, *range(30, 36)])), *many(3)]
+    table = roster(
+        train=(training, {"role": "train"}), dev=([coqa("part", story(range(2, 6))), *many(5, "d")], {})
+    )
+    assert table.loc[["whole", "quotes", "part"], "rejected"].tolist() == ["story_is_held_out", "", ""]
 
 
 def test_duplicates_and_empty_conversations_are_accounted_for(roster):

@@ -13,6 +13,7 @@ from ruamel.yaml import YAML
 from bnqa.conversations import method
 from bnqa.conversations.splits import SPLITS
 from bnqa.errors import BnqaError
+from bnqa.files import write_json
 from bnqa.formats.conversations import read_conversations
 from bnqa.formats.plain import read_json
 from bnqa.formats.tables import read_parquet
@@ -20,7 +21,6 @@ from bnqa.params.schema import Params
 from bnqa.stages import estimate, import_conversations, paths, repair, segment, translate
 from bnqa.stages import filter as filter_stage
 from bnqa.translation import quality
-from bnqa.translation import repair as repairing
 
 
 def sample_params(sample, folder, **changes):
@@ -56,7 +56,6 @@ def length_scores(patch):
         return [min(len(source), len(text)) / max(len(source), len(text)) / 2 + 0.5 for source, text in pairs]
 
     patch.setattr(quality, "score_pairs", score_pairs)
-    patch.setattr(repairing, "score_pairs", score_pairs)
     patch.setattr(method, "scorer_signature", lambda _: "lengths")
 
 
@@ -127,6 +126,35 @@ def test_a_new_threshold_keeps_the_test_split_and_accounts_for_everything(params
     for counts in metrics["splits"].values():
         assert counts["turns_kept"] == sum(counts[name] for name in ("yes_no", "unknown", "short", "long"))
     assert "threshold 0.8" in (paths.SPLITS / "README.md").read_text()
+
+
+def test_no_setting_for_the_training_data_moves_the_test_split(params, monkeypatch):
+    length_scores(monkeypatch)
+
+    def rerun(repairing, filtering):
+        changes = {"repair": repairing, "filter": filtering}
+        changed = params.model_copy(
+            update={key: getattr(params, key).model_copy(update=value) for key, value in changes.items()}
+        )
+        repair.run(changed)
+        filter_stage.run(changed)
+
+    test, train = lines("test"), lines("train")
+    rerun({"below": 0.95}, {"threshold": 0.6, "require_evidence_match": True})
+    assert lines("test") == test and lines("train") != train
+    assert "under 0.95 (0.5 in the test split)" in (paths.SPLITS / "README.md").read_text()
+    rerun({"test_below": 0.95}, {})
+    assert lines("test") != test and lines("train") == train
+
+
+def test_a_calibrated_threshold_comes_with_its_basis(params, capsys):
+    fit = {"threshold": 0.61, "threshold_low": 0.4, "threshold_high": 1, "warning": "too few ratings"}
+    write_json(paths.CALIBRATION, fit | {"target": 85, "count": 70, "language": "hi"})
+    filter_stage.run(at(params, "calibrated"))
+    metrics = read_json(paths.METRICS / "filter.json")
+    assert (metrics["threshold"], metrics["test_threshold"]) == (0.61, 0.5)
+    for text in (capsys.readouterr().err, (paths.SPLITS / "README.md").read_text()):
+        assert "fitted on 70 rated Hindi segments. Take care: too few ratings." in text
 
 
 def test_an_empty_split_is_refused_and_nothing_is_overwritten(params):

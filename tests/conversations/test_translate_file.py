@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from helpers.conversations import recorded, sample_recording
+from helpers.conversations import recorded, sample_recording, save
 
 from bnqa.conversations.segments import Story
 from bnqa.conversations.translate_file import translate_conversation_file
@@ -91,3 +91,14 @@ def test_bcoqa_lines_stay_lines(tmp_path):
         "questions": [{"question": "Wer?"}],
         "answers": [{"answer": "nein"}],
     }
+
+
+def test_bcoqa_evidence_points_into_the_translated_story(tmp_path):
+    answer = {"answer": "Bob", "evidence": "Bob came.", "evidence_start": 10, "evidence_end": 19}
+    record = {"id": "a", "story": "Ann left. Bob came.", "questions": [{"question": "Who?"}]}
+    texts = {"Ann left.": "Ann ist gegangen.", "Bob came.": "Bob kam.", "Who?": "Wer?", "Bob": "Bob"}
+    path, out = save(tmp_path, [record | {"answers": [answer]}]), tmp_path / "out.jsonl"
+    translate_conversation_file(path, out, recorded(tmp_path / "r.parquet", texts), "de")
+    assert json.loads(out.read_bytes())["answers"] == [
+        answer | {"evidence": "Bob kam.", "evidence_start": 18, "evidence_end": 26}
+    ]

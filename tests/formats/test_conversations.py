@@ -75,6 +75,15 @@ def test_a_faulty_file_is_named_with_its_place(tmp_path, records, message):
         read_conversations(save(tmp_path, records))
 
 
+@pytest.mark.parametrize(("asked", "answered"), [((1, 2), (2, 1)), ((None, None), (2, 1)), ((1, 1), (1, 1))])
+def test_bcoqa_turns_out_of_order_are_not_paired_wrongly(tmp_path, asked, answered):
+    questions = [{"question": "q", "turn_id": turn} for turn in asked]
+    answers = [{"answer": "a", "turn_id": turn} for turn in answered]
+    path = save(tmp_path, [{"id": "a", "story": "x", "questions": questions, "answers": answers}])
+    with pytest.raises(BnqaError, match=r"record 1: turn_id . is out of place"):
+        read_conversations(path)
+
+
 def test_real_files(mirror):
     for name, turns in (("coqa-5", 75), ("coqa-wikipedia-in-quac-layout", 1626), ("quac-train-572", 4178)):
         conversations = read_conversations(mirror / "conversations" / f"{name}.json")

@@ -26,3 +26,8 @@ def headings(domain, model):
 )
 def test_terms_follow_from_every_part(domain, model, expected):
     assert headings(domain, model) == [*expected, "Attribution."]
+
+
+def test_a_files_own_words_stay_text():
+    paragraph = terms_of_use([Licensed("mine, <img src=x> [a](b)", "ask *us*")], [])[0]
+    assert r"mine, \<img src=x\> \[a\](b) (ask \*us\*)" in paragraph

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from bnqa.cli.options import refuse_overwriting
 from bnqa.errors import BnqaError
 from bnqa.files import write_json
 from bnqa.formats.pairs import read_pairs
 from bnqa.formats.parallel import read_parallel
-from bnqa.formats.tables import write_sheet
+from bnqa.formats.ratings import holds_ratings
+from bnqa.formats.tables import TABLE_SUFFIXES, write_sheet
 from bnqa.formats.typeset import markdown
 from bnqa.models.scorers import SCORERS
 from bnqa.params.calibration import Calibrate
@@ -21,7 +23,8 @@ from bnqa.translation.calibration.rated import load_ratings
 from bnqa.translation.calibration.report import calibrate
 from bnqa.translation.calibration.sample import draw_sample, ratable
 from bnqa.translation.calibration.scores import language_of
-from bnqa.translation.calibration.tables import main_tables, verdict
+from bnqa.translation.calibration.tables import main_tables
+from bnqa.translation.calibration.verdict import verdict
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -53,10 +56,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    if options.out.resolve() in [path.resolve() for path in options.files]:
-        raise BnqaError(f"{options.out}: is also an input. Give --out another name.")
-    if options.seed < 0:
-        raise BnqaError(f"--seed is {options.seed}. Give 0 or more.")
+    refuse_overwriting(options.out, *options.files, options.weights)
+    if options.score_column and (options.model or options.weights or options.second_scorer):
+        raise BnqaError("--score-column runs no scorer. Leave out --model, --weights and --second-scorer.")
+    if not 0 <= options.seed < 2**32:
+        raise BnqaError(f"--seed is {options.seed}. Give one from 0 to {2**32 - 1}.")
     scorer = {"name": options.scorer, "model": options.model, "weights": options.weights}
     estimate = checked(Estimate, {"scorer": scorer, "checks": not options.no_checks}, "options")
     given = {
@@ -70,6 +74,10 @@ def run(options: Namespace) -> None:
 
 
 def _fit(options: Namespace, settings: Calibrate, estimate: Estimate) -> None:
+    if options.out.suffix.lower() in set(TABLE_SUFFIXES) - {".json"} and options.out.is_file():
+        raise BnqaError(
+            f"{options.out}: is a table, perhaps of ratings. Give --out a name that ends in .json."
+        )
     files = {
         str(path): load_ratings(path, options.language, "bn", options.score_column) for path in options.files
     }
@@ -83,6 +91,8 @@ def _draw(options: Namespace, settings: Calibrate, estimate: Estimate) -> None:
         raise BnqaError(f"{options.out}: a sample is a spreadsheet. End --out in .csv, .tsv or .xlsx.")
     if options.score_column:
         raise BnqaError("--draw runs two scorers itself. Leave out --score-column.")
+    if options.out.exists() and holds_ratings(options.out):
+        raise BnqaError(f"{options.out}: may hold ratings, which would be lost. Give --out another name.")
     segments = _segments(options.files)
     language = options.language or language_of(segments["translation"], "bn", options.files[-1])
     sheet = draw_sample(ratable(segments), settings, estimate, language, options.seed).sheet

@@ -12,23 +12,23 @@ from bnqa.conversations.splits import SPLITS
 from bnqa.errors import BnqaError
 from bnqa.formats.plain import read_json
 from bnqa.params.conversations import Filter
+from bnqa.translation.calibration.verdict import verdict
 
 
 @dataclass(frozen=True)
 class Thresholds:
     main: float
     test: float
+    calibration: str = ""  # What `main` was fitted on, and how surely.
 
 
 @dataclass(frozen=True)
 class Filtered:
-    segments: (
-        pd.DataFrame
-    )  # With `split`, `kept`, and for the others `reason` and the segment that is its `cause`.
+    # With `split`, `kept`, and for the others `reason` and the segment that is its `cause`.
+    segments: pd.DataFrame
     is_turn: NDArray[np.bool_]
-    survival: dict[
-        str, Floats
-    ]  # By policy, with and without repair: the highest threshold that keeps each turn.
+    # By policy, with and without repair: the highest threshold that keeps each turn.
+    survival: dict[str, Floats]
     thresholds: Thresholds
 
 
@@ -43,7 +43,7 @@ def resolve_thresholds(settings: Filter, default: float, calibration: Path) -> T
             f"`filter.threshold` is `calibrated`, but {calibration} says: {reason}. "
             "Add ratings, or set `filter.threshold` to a number or to `default`."
         )
-    return Thresholds(fitted["threshold"], test)
+    return Thresholds(fitted["threshold"], test, verdict(fitted))
 
 
 def apply_filter(
@@ -52,9 +52,10 @@ def apply_filter(
     split = segments["conversation"].map(roster.set_index("id")["split"])
     in_test = (split == "test").to_numpy()
     threshold = np.where(in_test, thresholds.test, thresholds.main)
+    must_match = np.where(in_test, settings.test_require_evidence_match, settings.require_evidence_match)
     ties = Dependencies(segments)
 
-    fault = faults(segments, settings.require_evidence_match)
+    fault = faults(segments, must_match)
     margin = margins(segments["score"], fault, segments["fixed"])
     survival = {policy: ties.survival(margin, policy) for policy in POLICIES}
     kept = np.where(in_test, survival[settings.test_policy], survival[settings.policy]) >= threshold
@@ -70,7 +71,7 @@ def apply_filter(
         cause_kind=np.where(kept, "", segments["kind"].to_numpy()[cause]),
     )
 
-    first_fault = faults(segments, settings.require_evidence_match, "first_")
+    first_fault = faults(segments, must_match, "first_")
     first_margin = margins(segments["first_score"], first_fault, segments["fixed"])
     by_turn = {str(policy): limits[ties.is_turn] for policy, limits in survival.items()}
     for policy in POLICIES:

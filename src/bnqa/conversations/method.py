@@ -10,6 +10,7 @@ from bnqa.models.translators import system_signature
 from bnqa.params.chat import ChatSpec
 from bnqa.params.conversations import Estimate, Repair
 from bnqa.params.translator import SystemSpec
+from bnqa.translation.repair import repair_level
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Method:
     default_threshold: float
     checks: bool
     repair_below: float | None  # None without repair.
+    repair_test_below: float | None
 
 
 def describe(
@@ -32,13 +34,12 @@ def describe(
         if key in origins:
             models.append((f"Repair ({key})", _name(spec), system_signature(spec)))
     models.append(("Quality scores", scorer_model(estimate.scorer), scorer_signature(estimate.scorer)))
-    default = default_threshold(estimate.scorer)
-    below = default if repair.below == "default" else repair.below
     return Method(
         [{"role": role, "model": model, "signature": signature} for role, model, signature in models],
-        default,
+        default_threshold(estimate.scorer),
         estimate.checks,
-        below if repair.enabled else None,
+        repair_level(repair.below, estimate) if repair.enabled else None,
+        repair_level(repair.test_below, estimate) if repair.enabled else None,
     )
 
 

@@ -13,17 +13,14 @@ POLICIES: tuple[Policy, ...] = ("prefix", "conversation")
 Floats = NDArray[np.float64]
 
 
-def faults(segments: pd.DataFrame, require_evidence_match: bool, prefix: str = "") -> pd.Series:
+def faults(segments: pd.DataFrame, must_match: NDArray[np.bool_], prefix: str = "") -> pd.Series:
     """What fails each segment at any threshold, or "". The prefix `first_` judges it as before repair."""
     fault = pd.Series(
         [flags[0] if len(flags) else "" for flags in segments[f"{prefix}flags"]], segments.index
     )
     fault = fault.mask((segments["source"] == "") | (segments[f"{prefix}translation"] == ""), "empty")
-    if require_evidence_match:
-        fault = fault.mask(
-            (fault == "") & ~segments[f"{prefix}matches_evidence"].fillna(True), "evidence_mismatch"
-        )
-    return fault
+    matches = segments[f"{prefix}matches_evidence"].fillna(True)
+    return fault.mask((fault == "") & must_match & ~matches, "evidence_mismatch")
 
 
 def margins(scores: pd.Series, fault: pd.Series, fixed: pd.Series) -> Floats:

@@ -61,8 +61,9 @@ def why_unsupported(rewrite: str, span: str, question: str) -> str:
     said, given, asked = (set(terms(text, "en")) for text in (rewrite, span, question))
     if not words(rewrite):
         return "empty"
-    if fixed_word(words(rewrite)[0], "en") and words(rewrite)[0].lower() not in words(span.lower()):
-        return "yes_no_or_unknown"  # Words cannot show that a span means yes.
+    first, *others = words(rewrite.lower())
+    if fixed_word(first, "en") and not (others and first in words(span.lower())):
+        return "yes_no_or_unknown"  # Words cannot show that a span means yes, nor "no one" that it means no.
     if said - given - asked:
         return "new_words"
     if not said & (given - asked or given):

@@ -46,7 +46,7 @@ def admit(
     imported: Mapping[str, Sequence[Conversation]], settings: Conversations
 ) -> tuple[list[Conversation], pd.DataFrame]:
     """The conversations to translate, and a roster of all, each with its split or why it is `rejected`."""
-    roles = {key: source_role(source) for key, source in settings.sources.items()}
+    roles = {key: source_role(key, source) for key, source in settings.sources.items()}
     rows, conversations = [], []
     ids: set[str] = set()
     contents: set[str] = set()
@@ -79,7 +79,8 @@ def admit(
             )
     if not rows:
         raise BnqaError("`conversations.sources` is empty. Name a file there, as KEY: {path: FILE}.")
-    roster = assign_splits(pd.DataFrame(rows), settings)
+    stories = {str(row["story_id"]): each.story for row, each in zip(rows, conversations, strict=True)}
+    roster = assign_splits(pd.DataFrame(rows), stories, settings)
     return [each for each, why in zip(conversations, roster["rejected"], strict=True) if not why], roster
 
 

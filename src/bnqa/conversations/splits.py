@@ -2,6 +2,9 @@
 
 import hashlib
 import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,24 +16,29 @@ from bnqa.progress import note
 from bnqa.text.normalize import normalize
 
 SPLITS = ("train", "validation", "test")
-_DEV_NAME = re.compile(r"(?<![a-z])(dev|development|val|valid|validation|test)(?![a-z])")
+_DEV_NAME = re.compile(r"(dev|development|val|valid|validation|eval|evaluation|test|devtest)(set)?")
+_NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
+_LONG_STRETCH = re.compile(r"[^.!?]{50,}")  # About a sentence, and too long to be shared by chance.
+_FEWEST_SHARED = 3
+_MOST_HOLDERS = 8  # A sentence that is in more stories is boilerplate.
 
 
 def story_id(story: str) -> str:
     """The same for every copy of an English story, whatever its case, spacing and punctuation."""
-    letters = _NOT_A_LETTER.sub("", normalize(story, "en").casefold())
-    return hashlib.sha256(letters.encode()).hexdigest()[:16]
+    return hashlib.sha256(_letters(normalize(story, "en")).encode()).hexdigest()[:16]
 
 
-def source_role(source: Source) -> str:
+def source_role(key: str, source: Source) -> str:
     if source.role != "auto":
         return source.role
-    return "dev" if _DEV_NAME.search(Path(source.path).name.lower()) else "mixed"
+    path = Path(source.path)
+    names = [*_NAME_PART.findall(f"{key} {path.name}"), path.parent.name]
+    return "dev" if any(_DEV_NAME.fullmatch(name.lower()) for name in names) else "mixed"
 
 
-def assign_splits(roster: pd.DataFrame, settings: Conversations) -> pd.DataFrame:
-    """Add `split`, and reject a training conversation whose story is held out through another source."""
+def assign_splits(roster: pd.DataFrame, stories: Mapping[str, str], settings: Conversations) -> pd.DataFrame:
+    """Add `split`, and reject a training conversation whose story, or most of it, is held out."""
     role, story = roster["role"], roster["story_id"]
     # Two independent draws from 0 to 1, so that a held-out story has one split, whatever holds it out.
     hold_draw, test_draw = (story.str[at : at + 8].apply(int, base=16) / 16**8 for at in (0, 8))
@@ -41,7 +49,7 @@ def assign_splits(roster: pd.DataFrame, settings: Conversations) -> pd.DataFrame
     held = _at_least(2, held, free, hold_draw, story, usable)
     held = ~_at_least(1, ~held, free, -hold_draw, story, usable & ~in_dev)
 
-    leaks = usable & ~held & story.isin(story[held])
+    leaks = usable & ~held & story.isin(_with_overlapping(set(story[held]), stories))
     usable &= ~leaks
     test = _at_least(1, held & (test_draw < settings.test_share), held & usable, test_draw, story, usable)
     validation = _at_least(1, held & ~test, held & usable, -test_draw, story, usable)
@@ -53,6 +61,34 @@ def assign_splits(roster: pd.DataFrame, settings: Conversations) -> pd.DataFrame
             "stories or more, in sources with `role: train` and `role: dev`, or in one with `role: mixed`."
         )
     return roster.assign(split=split, rejected=roster["rejected"].mask(leaks, "story_is_held_out"))
+
+
+def _letters(text: str) -> str:
+    return _NOT_A_LETTER.sub("", text.casefold())
+
+
+def _with_overlapping(held: set[str], stories: Mapping[str, str]) -> set[str]:
+    """These stories, and those that share over half of the shorter one's sentences with one of them.
+
+    QuAC has both whole sections of an article and their subsections as stories.
+    """
+    holders, sizes = defaultdict(list), {}
+    for name, story in stories.items():
+        sentences = {hash(_letters(sentence)) for sentence in _LONG_STRETCH.findall(story)}
+        sizes[name] = len(sentences)
+        for sentence in sentences:
+            holders[sentence].append(name)
+    shared = Counter(
+        pair
+        for names in holders.values()
+        if 1 < len(names) <= _MOST_HOLDERS
+        for pair in product(held.intersection(names), names)
+    )
+    return held | {
+        name
+        for (other, name), count in shared.items()
+        if count >= _FEWEST_SHARED and 2 * count > min(sizes[name], sizes[other])
+    }
 
 
 def _at_least(

@@ -1,6 +1,7 @@
 """Translating, scoring and repairing the table of segments. Yes, no and unknown reach no model."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import pandas as pd
 
@@ -11,7 +12,7 @@ from bnqa.params.translator import SystemSpec
 from bnqa.progress import progress
 from bnqa.text.answers import answer_type, find_answer
 from bnqa.text.normalize import tidy
-from bnqa.translation.repair import Candidate, judge, repair
+from bnqa.translation.repair import Candidate, judge, repair, repair_level
 
 
 def translate_segments(segments: pd.DataFrame, system: SystemSpec, language: str) -> pd.DataFrame:
@@ -39,7 +40,12 @@ def estimate_segments(segments: pd.DataFrame, estimate: Estimate, language: str)
 
 
 def repair_segments(
-    segments: pd.DataFrame, system: SystemSpec, settings: Repair, estimate: Estimate, language: str
+    segments: pd.DataFrame,
+    roster: pd.DataFrame,
+    system: SystemSpec,
+    settings: Repair,
+    estimate: Estimate,
+    language: str,
 ) -> pd.DataFrame:
     """Repair what is weak, and keep what it was in columns named `first_...`.
 
@@ -54,15 +60,20 @@ def repair_segments(
         first_flags=segments["flags"],
         first_matches_evidence=_occurs(segments, "translation", checked, language),
     )
+    in_test = segments["conversation"].isin(roster.loc[roster["split"] == "test", "id"])
+    levels = in_test.map(
+        {False: repair_level(settings.below, estimate), True: repair_level(settings.test_below, estimate)}
+    )
     # Stories go first, since an answer has to match its evidence as that is finally worded.
-    for part in (for_models & ~is_answer, for_models & is_answer):
+    for kind, level in product((~is_answer, is_answer), levels.unique().tolist()):
+        part, at_level = for_models & kind & (levels == level), settings.model_copy(update={"below": level})
         rows = table.loc[part, list(Candidate._fields)]
         first = [
             Candidate(text, score, list(flags)) for text, score, flags, _ in rows.itertuples(index=False)
         ]
         evidence = evidence_texts(table, "translation").where(checked, "")[part].tolist()
         best = repair(
-            table.loc[part, "source"].tolist(), first, system, settings, estimate, language, evidence
+            table.loc[part, "source"].tolist(), first, system, at_level, estimate, language, evidence
         )
         if best:
             table.loc[part, list(Candidate._fields)] = pd.DataFrame(best, rows.index)

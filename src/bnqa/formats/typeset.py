@@ -84,9 +84,13 @@ def spreadsheet(records: Sequence[Mapping[str, object]]) -> str:
     return f"\ufeff{text.getvalue()}"
 
 
+def markdown_text(text: str) -> str:
+    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", " ".join(text.split()))
+
+
 def _markdown_cell(cell: Cell) -> str:
     if isinstance(cell, str):
-        return _MARKDOWN_SIGNS.sub(r"\\\g<0>", " ".join(cell.split()))
+        return markdown_text(cell)
     mark = "**" if cell.bold else ""
     return f"{mark}{cell.value:.2f}{mark} ({cell.low:.2f}, {cell.high:.2f})"
 

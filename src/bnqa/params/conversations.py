@@ -55,6 +55,8 @@ class Repair(Section):
     enabled: bool = True
     below: Threshold | Literal["default"] = "default"
     """Try other candidates for a score under this, as for any flag. default is the scorer's own threshold."""
+    test_below: Threshold | Literal["default"] = "default"
+    """The test split's own, so that it stays the same when `below` follows the threshold."""
     alternatives: int = Field(4, ge=0, le=32)
     """How many more candidates the first system gives."""
     by_clause: bool = True
@@ -75,8 +77,9 @@ class Filter(Section):
     """From 0 to 1, or default (the scorer's own), or calibrated (fitted to the ratings)."""
     policy: Policy = "prefix"
     """prefix keeps the turns before the first failure; conversation drops all for any, as in the paper."""
+    require_evidence_match: bool = False
+    """Fail an answer whose evidence holds it in English but not in translation."""
     test_threshold: Threshold | Literal["default"] = "default"
     """The test split's own, so that models trained at different thresholds face the same test."""
     test_policy: Policy = "prefix"
-    require_evidence_match: bool = False
-    """Fail an answer whose evidence holds it in English but not in translation, in every split."""
+    test_require_evidence_match: bool = False

@@ -8,10 +8,12 @@ import pandas as pd
 from ruamel.yaml import YAML
 
 from bnqa.conversations.assemble import FIELDS
+from bnqa.conversations.filter import Thresholds
 from bnqa.conversations.method import Method
 from bnqa.conversations.splits import SPLITS
 from bnqa.formats.typeset import Table, markdown
-from bnqa.params.conversations import Filter, Source
+from bnqa.params.conversations import Filter
+from bnqa.params.schema import Params
 from bnqa.release.licences import Licensed, model_licence, source_credit, source_licence, terms_of_use
 from bnqa.text import languages
 
@@ -42,10 +44,10 @@ def dataset_card(
     roster: pd.DataFrame,
     metrics: Mapping[str, Any],
     method: Method,
-    sources: Mapping[str, Source],
-    settings: Filter,
-    language: str,
+    thresholds: Thresholds,
+    params: Params,
 ) -> str:
+    sources, language = params.conversations.sources, params.language
     name = languages.language(language).name
     parts = roster[roster["id"].isin(kept["conversation"].unique())].groupby(["source", "domain"]).size()
     source_rows = [
@@ -88,7 +90,7 @@ def dataset_card(
             )
         ),
         "## Method",
-        "\n".join(f"- {line}" for line in _method(kept, metrics, method, settings)),
+        "\n".join(f"- {line}" for line in _method(kept, metrics, method, thresholds, params.filter)),
         "## Fields",
         _FIELDS,
     ]
@@ -96,7 +98,7 @@ def dataset_card(
 
 
 def _method(
-    kept: pd.DataFrame, metrics: Mapping[str, Any], method: Method, settings: Filter
+    kept: pd.DataFrame, metrics: Mapping[str, Any], method: Method, thresholds: Thresholds, settings: Filter
 ) -> Iterable[str]:
     forms = kept["form"].value_counts()
     spans, rewrites, refused = forms.get("span", 0), forms.get("rewrite", 0), (kept["refusal"] != "").sum()
@@ -109,8 +111,12 @@ def _method(
         yield f"Answers: {spans:,} English spans were kept as spans, not rewritten."
     else:
         yield "Answers: all are free-form, so no span was rewritten."
-    yield f"Training and validation: threshold {metrics['threshold']:g}; {_POLICIES[settings.policy]}."
-    yield f"Test: threshold {metrics['test_threshold']:g}; {_POLICIES[settings.test_policy]}."
+    yield "Training and validation: " + _rule(
+        thresholds.main, settings.policy, settings.require_evidence_match
+    )
+    if thresholds.calibration:
+        yield f"Calibration: {thresholds.calibration}"
+    yield "Test: " + _rule(thresholds.test, settings.test_policy, settings.test_require_evidence_match)
     turns = metrics["turns"]
     yield f"Kept: {turns['kept']:,} of {turns['in']:,} turns ({turns['kept_percent']}%)."
     yield "Checks: a flagged segment fails at any score." if method.checks else "Checks: off."
@@ -118,8 +124,8 @@ def _method(
         yield "Repair: off."
     else:
         yield (
-            f"Repair: tried for a flag, a score under {method.repair_below:g} or a short answer that is "
-            "not in its evidence. "
+            f"Repair: tried for a flag, a score under {method.repair_below:g} "
+            f"({method.repair_test_below:g} in the test split) or a short answer missing from its evidence. "
             f"{kept['repaired'].sum():,} of the {len(kept):,} kept segments are repaired."
         )
     if len(matches := kept["matches_evidence"].dropna()):
@@ -127,6 +133,11 @@ def _method(
             f"Evidence: of {len(matches):,} answers that occur in their evidence in English, "
             f"{matches.mean():.1%} still do."
         )
+
+
+def _rule(threshold: float, policy: str, must_match: bool) -> str:
+    evidence = " An answer also fails if only its English occurs in its evidence." if must_match else ""
+    return f"threshold {threshold:g}; {_POLICIES[policy]}.{evidence}"
 
 
 def _front_matter(name: str, language: str) -> str:

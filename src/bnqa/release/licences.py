@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from bnqa.formats.typeset import markdown_text
 from bnqa.params.conversations import Source
 
 NOT_STATED = "not stated"
@@ -70,7 +71,7 @@ def terms_of_use(data: Iterable[Licensed], models: Iterable[Licensed]) -> list[s
     paragraphs = []
     for sentence, applies, parts in conditions:
         if names := dict.fromkeys(f"{part.name} ({part.licence})" for part in parts if applies(part.licence)):
-            paragraphs.append(sentence.format("; ".join(names)))
+            paragraphs.append(sentence.format(markdown_text("; ".join(names))))
     return [
         *paragraphs,
         "**Attribution.** Credit the sources below, and say that the text is machine-translated.",

@@ -8,7 +8,8 @@ from bnqa.progress import note
 from bnqa.stages import paths
 from bnqa.translation.calibration.report import calibrate, describe_corpus, headline
 from bnqa.translation.calibration.sample import draw_sample, ratable
-from bnqa.translation.calibration.tables import calibration_tables, verdict
+from bnqa.translation.calibration.tables import calibration_tables
+from bnqa.translation.calibration.verdict import verdict
 
 
 def run(params: Params) -> None:

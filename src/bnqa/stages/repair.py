@@ -14,7 +14,7 @@ from bnqa.validation.gate import validate
 def run(params: Params) -> None:
     system, roster = params.translate.system, read_parquet(paths.ROSTER)
     segments = repair_segments(
-        read_parquet(paths.SCORES), system, params.repair, params.estimate, params.language
+        read_parquet(paths.SCORES), roster, system, params.repair, params.estimate, params.language
     )
     validate("scores", segments[["id", "translation", "score", "flags"]], paths.REPAIRED, params.language)
     method = describe(segments, params.conversations.rewriter, system, params.estimate, params.repair)

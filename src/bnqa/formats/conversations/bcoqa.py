@@ -3,12 +3,13 @@
 from typing import Any
 
 from bnqa.errors import BnqaError
-from bnqa.formats.conversations.records import Answer, Conversation, Fields, Translator, Turn
+from bnqa.formats.conversations.records import Answer, Conversation, Fields, Span, Translator, Turn
 from bnqa.params.load import checked
 
 
 class _Question(Fields):
     question: str
+    turn_id: int | None = None
 
 
 class _Answer(Fields):
@@ -17,6 +18,10 @@ class _Answer(Fields):
     evidence_start: int = -1
     evidence_end: int = -1
     references: tuple[str, ...] = ()
+
+    @property
+    def span(self) -> Span | None:
+        return (self.evidence_start, self.evidence_end) if self.evidence_start >= 0 else None
 
 
 class _Story(Fields):
@@ -37,22 +42,32 @@ def read(record: dict[str, Any], where: str, language: str) -> list[Conversation
     if len(fields.questions) != len(fields.answers):
         counts = f"{len(fields.questions)} questions and {len(fields.answers)} answers"
         raise BnqaError(f"{where}: {counts}. Give one answer for each question.")
-    turns = []
+    turns: list[Turn] = []
     for number, (question, answer) in enumerate(zip(fields.questions, fields.answers, strict=True), 1):
-        evidence = (answer.evidence_start, answer.evidence_end) if answer.evidence_start >= 0 else None
+        turn_id = next((part.turn_id for part in (answer, question) if part.turn_id is not None), number)
+        if question.turn_id not in (None, turn_id) or (turns and turn_id <= turns[-1].turn_id):
+            raise BnqaError(
+                f"{where}: turn_id {turn_id} is out of place. List questions and answers in rising order."
+            )
         others = list(answer.references)
         if answer.answer in others:
             others.remove(answer.answer)
-        answers = (Answer(answer.answer, evidence), *map(Answer, others))
-        turns.append(Turn(number if answer.turn_id is None else answer.turn_id, question.question, answers))
+        answers = (Answer(answer.answer, answer.span), *map(Answer, others))
+        turns.append(Turn(turn_id, question.question, answers))
     return [Conversation(fields.id, fields.story, tuple(turns), fields.title or "", fields.domain or "")]
 
 
 def translate(record: dict[str, Any], into: Translator) -> None:
-    record["story"] = into.story(str(record["story"]))
+    english = str(record["story"])
+    story = record["story"] = into.story(english)
     for question in record["questions"]:
         question["question"] = into.text(str(question["question"]))
     for answer in record["answers"]:
         answer["answer"] = into.answer(str(answer["answer"]))
+        if span := _Answer.model_validate(answer).span:
+            start, end = into.evidence(english, span)
+            answer.update(evidence_start=start, evidence_end=end)
+            if "evidence" in answer:
+                answer["evidence"] = story[start:end]
         if "references" in answer:
             answer["references"] = [into.answer(str(reference)) for reference in answer["references"]]

@@ -4,21 +4,11 @@ from typing import Any
 
 from bnqa.formats.ratings import GOOD_RATING
 from bnqa.formats.typeset import Cell, Figure, Table
-from bnqa.text.languages import LANGUAGES
 from bnqa.translation.calibration.agreement import CORRELATIONS
 from bnqa.translation.calibration.report import Report
+from bnqa.translation.calibration.verdict import basis
 
 _STATISTICS = ("mean", "std", "min", "q25", "median", "q75", "max")
-
-
-def verdict(report: Report) -> str:
-    """The result in a sentence or two."""
-    if report["threshold"] is None:
-        return f"No threshold: {report['reason']}."
-    warning = f" Take care: {report['warning']}." if "warning" in report else ""
-    return (
-        "Threshold {threshold:g} (95% interval {threshold_low:g} to {threshold_high:g}) for {target:g}% "
-    ).format_map(report) + f"rated above {GOOD_RATING}, fitted on {_basis(report)}.{warning}"
 
 
 def main_tables(report: Report) -> list[Table]:
@@ -27,7 +17,7 @@ def main_tables(report: Report) -> list[Table]:
         return []
     thresholds = Table(
         "Thresholds",
-        f"Fitted on {_basis(report)}, of which {report['flagged']} are flagged and never kept. "
+        f"Fitted on {basis(report)}, of which {report['flagged']} are flagged and never kept. "
         f"Precision is the percentage of kept segments rated above {GOOD_RATING}.",
         ["Target", "Threshold", "Kept (%)", "Precision", "Held-out precision", "Note"],
         [_threshold_row(target, fit) for target, fit in report["targets"].items()],
@@ -44,11 +34,6 @@ def calibration_tables(report: Report) -> list[Table]:
         tables += _distributions("all segments", corpus["distributions"])
         tables.append(_correlations("The second scorer against the first", corpus["correlations"]))
     return tables
-
-
-def _basis(report: Report) -> str:
-    names = " and ".join(LANGUAGES[code].name for code in report["language"].split("+"))
-    return f"{report['count']} rated {names} segments"
 
 
 def _figure(row: dict[str, Any], name: str) -> Cell:
