@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bnqa.annotation.answering import AnsweringTask
 from bnqa.annotation.rating import RatingTask
-from bnqa.annotation.study import Journal, person_id
+from bnqa.annotation.study import Journal, person_id, sole_writer
 from bnqa.errors import BnqaError
 from bnqa.formats.plain import read_json
 from bnqa.formats.predictions import read_predictions
@@ -112,6 +112,13 @@ def test_mistakes(bnqa, arguments, message):
     status, _, errors = bnqa("annotate", *arguments.split())
     assert status == 1
     assert message in errors
+
+
+def test_a_second_app_on_the_same_file_is_refused(bnqa, sample, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gradio", None)
+    with sole_writer(Path("annotations/ratings.jsonl")):
+        assert "another `bnqa annotate` is saving to it" in bnqa("annotate", sample / "ratings.csv")[2]
+    assert "needs Gradio" in bnqa("annotate", sample / "ratings.csv")[2]
 
 
 def test_without_the_extra(bnqa, sample, monkeypatch):

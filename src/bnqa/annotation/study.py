@@ -4,11 +4,13 @@ import hashlib
 import os
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
+from filelock import FileLock, Timeout
 
 from bnqa.errors import BnqaError
 from bnqa.formats.plain import read_objects
@@ -37,6 +39,22 @@ def person_id(typed: str) -> str:
 
 def key_of(*parts: object) -> str:
     return hashlib.sha256(orjson.dumps(parts)).hexdigest()[:16]
+
+
+@contextmanager
+def sole_writer(path: Path) -> Iterator[None]:
+    """Two apps on one file would not see each other's work, and would overwrite each other's export."""
+    path = path.resolve()
+    lock = FileLock(path.with_name(f".{path.name}.lock"))
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout as error:
+        raise BnqaError(
+            f"{path}: another `bnqa annotate` is saving to it. One takes several people at once: "
+            "use its address, stop it, or give --out another name."
+        ) from error
+    with held:
+        yield
 
 
 class Journal:

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from bnqa.annotation.answering import AnsweringTask
 from bnqa.annotation.rating import RatingTask
-from bnqa.cli.options import add_language
+from bnqa.annotation.study import sole_writer
+from bnqa.cli.options import add_language, refuse_overwriting
 from bnqa.errors import BnqaError
 from bnqa.progress import note
 
@@ -39,7 +40,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    task = _task(options)
+    file, out = _files(options)
+    with sole_writer(out):
+        kind = RatingTask if options.task == "rate" else AnsweringTask
+        _serve(kind(file, out, options.per_person, options.language), options)
+
+
+def _serve(task: RatingTask | AnsweringTask, options: Namespace) -> None:
     if find_spec("gradio") is None:
         raise BnqaError("The app needs Gradio. In the project's folder, run: pip install -e '.[annotate]'")
     os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
@@ -59,7 +66,7 @@ def run(options: Namespace) -> None:
         threading.Event().wait()
 
 
-def _task(options: Namespace) -> RatingTask | AnsweringTask:
+def _files(options: Namespace) -> tuple[Path, Path]:
     default_file, default_out = _FILES[options.task]
     file, out = options.file or default_file, options.out or default_out
     if options.file is None and not file.exists():
@@ -68,9 +75,9 @@ def _task(options: Namespace) -> RatingTask | AnsweringTask:
         raise BnqaError(f"--per-person is {options.per_person}. Give 1 or more.")
     if options.port is not None and not 0 < options.port < 2**16:
         raise BnqaError(f"--port is {options.port}. Give one from 1 to 65535.")
-    if out.suffix.lower() != ".jsonl" or out.resolve() == file.resolve():
-        raise BnqaError(f"{out}: give --out a file of its own that ends in .jsonl.")
+    if out.suffix.lower() != ".jsonl":
+        raise BnqaError(f"{out}: give --out a name that ends in .jsonl.")
+    refuse_overwriting(out, file)
     if any(out.resolve().is_relative_to(made.parent.resolve()) for made, _ in _FILES.values()):
         raise BnqaError(f"{out}: the pipeline replaces what is in that folder. Give --out another place.")
-    kind = RatingTask if options.task == "rate" else AnsweringTask
-    return kind(file, out, options.per_person, options.language)
+    return file, out
