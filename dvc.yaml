@@ -292,10 +292,10 @@ stages:
         src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/metrics, src/bnqa/models/scorers,
         src/bnqa/models/translators, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
         src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py, src/bnqa/stages/repair.py, src/bnqa/stats.py,
-        src/bnqa/text, src/bnqa/translation/amounts.py, src/bnqa/translation/checks.py,
-        src/bnqa/translation/completeness.py, src/bnqa/translation/evidence.py, src/bnqa/translation/pair.py,
-        src/bnqa/translation/quality.py, src/bnqa/translation/repair.py, src/bnqa/translation/scripts.py,
-        src/bnqa/validation,
+        src/bnqa/text, src/bnqa/translation/amounts.py, src/bnqa/translation/calibration,
+        src/bnqa/translation/checks.py, src/bnqa/translation/completeness.py, src/bnqa/translation/evidence.py,
+        src/bnqa/translation/pair.py, src/bnqa/translation/quality.py, src/bnqa/translation/repair.py,
+        src/bnqa/translation/scripts.py, src/bnqa/validation,
       ]
       params: [language, conversations.rewriter, translate, estimate, repair]
       outs:
@@ -357,7 +357,10 @@ stages:
         src/bnqa/models/hub.py, src/bnqa/models/metrics, src/bnqa/models/scorers, src/bnqa/models/translators,
         src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/release/card.py,
         src/bnqa/release/licences.py, src/bnqa/stages/__main__.py, src/bnqa/stages/filter.py, src/bnqa/stages/paths.py,
-        src/bnqa/stats.py, src/bnqa/text, src/bnqa/validation,
+        src/bnqa/stats.py, src/bnqa/text, src/bnqa/translation/amounts.py, src/bnqa/translation/calibration,
+        src/bnqa/translation/checks.py, src/bnqa/translation/completeness.py, src/bnqa/translation/evidence.py,
+        src/bnqa/translation/pair.py, src/bnqa/translation/quality.py, src/bnqa/translation/repair.py,
+        src/bnqa/translation/scripts.py, src/bnqa/validation,
       ]
       params: [language, conversations.sources, filter]
       outs:
@@ -386,10 +389,10 @@ stages:
         data/splits/train.jsonl, data/splits/validation.jsonl, data/conversations/unfiltered_train.jsonl,
         src/bnqa/__init__.py, src/bnqa/conversations/baselines, src/bnqa/conversations/scoring, src/bnqa/errors.py,
         src/bnqa/files.py, src/bnqa/formats, src/bnqa/long_context/grid.py, src/bnqa/long_context/keyword_reader.py,
-        src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py, src/bnqa/models/hub.py,
-        src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
-        src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py, src/bnqa/stages/train.py, src/bnqa/stats.py,
-        src/bnqa/text,
+        src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py,
+        src/bnqa/models/hub.py, src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py,
+        src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py, src/bnqa/stages/train.py,
+        src/bnqa/stats.py, src/bnqa/text,
       ]
       params: [language, seed, "baselines.models.${key}"]
       outs: ["data/baselines/models/${key}"]
@@ -409,10 +412,10 @@ stages:
         data/splits/test.jsonl, "data/baselines/models/${key}",
         src/bnqa/__init__.py, src/bnqa/conversations/baselines, src/bnqa/conversations/scoring, src/bnqa/errors.py,
         src/bnqa/files.py, src/bnqa/formats, src/bnqa/long_context/grid.py, src/bnqa/long_context/keyword_reader.py,
-        src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py, src/bnqa/models/hub.py,
-        src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
-        src/bnqa/stages/__main__.py, src/bnqa/stages/evaluate.py, src/bnqa/stages/paths.py, src/bnqa/stats.py,
-        src/bnqa/text,
+        src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py,
+        src/bnqa/models/hub.py, src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py,
+        src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/evaluate.py, src/bnqa/stages/paths.py,
+        src/bnqa/stats.py, src/bnqa/text,
       ]
       params: [language, seed, "baselines.models.${key}"]
       outs: ["data/baselines/predictions/${key}"]
@@ -425,10 +428,10 @@ stages:
         data/splits/test.jsonl,
         src/bnqa/__init__.py, src/bnqa/conversations/baselines, src/bnqa/conversations/scoring, src/bnqa/errors.py,
         src/bnqa/files.py, src/bnqa/formats, src/bnqa/long_context/grid.py, src/bnqa/long_context/keyword_reader.py,
-        src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py, src/bnqa/models/hub.py,
-        src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
-        src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py, src/bnqa/stages/zero_shot.py, src/bnqa/stats.py,
-        src/bnqa/text,
+        src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py,
+        src/bnqa/models/hub.py, src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py,
+        src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py, src/bnqa/stages/zero_shot.py,
+        src/bnqa/stats.py, src/bnqa/text,
       ]
       params: [language, "baselines.zero_shot.${key}"]
       outs: ["data/baselines/predictions/${key}"]
@@ -441,10 +444,10 @@ stages:
         data/splits/test.jsonl, "${item.path}",
         src/bnqa/__init__.py, src/bnqa/conversations/baselines, src/bnqa/conversations/scoring, src/bnqa/errors.py,
         src/bnqa/files.py, src/bnqa/formats, src/bnqa/long_context/grid.py, src/bnqa/long_context/keyword_reader.py,
-        src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py, src/bnqa/models/hub.py,
-        src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
-        src/bnqa/stages/__main__.py, src/bnqa/stages/given_answers.py, src/bnqa/stages/paths.py, src/bnqa/stats.py,
-        src/bnqa/text,
+        src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py,
+        src/bnqa/models/hub.py, src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py,
+        src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/given_answers.py, src/bnqa/stages/paths.py,
+        src/bnqa/stats.py, src/bnqa/text,
       ]
       params: [language]
       outs: ["data/baselines/predictions/${key}"]
@@ -457,10 +460,10 @@ stages:
         data/splits/train.jsonl, data/splits/test.jsonl,
         src/bnqa/__init__.py, src/bnqa/conversations/baselines, src/bnqa/conversations/scoring, src/bnqa/errors.py,
         src/bnqa/files.py, src/bnqa/formats, src/bnqa/long_context/grid.py, src/bnqa/long_context/keyword_reader.py,
-        src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py, src/bnqa/models/hub.py,
-        src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
-        src/bnqa/stages/__main__.py, src/bnqa/stages/heuristics.py, src/bnqa/stages/paths.py, src/bnqa/stats.py,
-        src/bnqa/text,
+        src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py,
+        src/bnqa/models/hub.py, src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py,
+        src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/heuristics.py, src/bnqa/stages/paths.py,
+        src/bnqa/stats.py, src/bnqa/text,
       ]
       params: [language]
       outs: [data/baselines/predictions/majority, data/baselines/predictions/word_overlap]
@@ -473,10 +476,10 @@ stages:
         data/splits/test.jsonl, data/baselines/predictions,
         src/bnqa/__init__.py, src/bnqa/conversations/baselines, src/bnqa/conversations/scoring, src/bnqa/errors.py,
         src/bnqa/files.py, src/bnqa/formats, src/bnqa/long_context/grid.py, src/bnqa/long_context/keyword_reader.py,
-        src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py, src/bnqa/models/hub.py,
-        src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
-        src/bnqa/stages/__main__.py, src/bnqa/stages/baselines.py, src/bnqa/stages/paths.py, src/bnqa/stats.py,
-        src/bnqa/text,
+        src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py,
+        src/bnqa/models/hub.py, src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py,
+        src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/baselines.py, src/bnqa/stages/paths.py,
+        src/bnqa/stats.py, src/bnqa/text,
       ]
       params: [language, baselines]
       outs: [data/baselines/results.json, data/baselines/table.md]

@@ -149,6 +149,8 @@ repair:
   enabled: true
   # Try other candidates for a score under this, as for any flag. default is the scorer's own threshold.
   below: default
+  # The test split's own, so that it stays the same when `below` follows the threshold.
+  test_below: default
   # How many more candidates the first system gives.
   alternatives: 4
   # As a last resort, have the first system translate a sentence clause by clause.
@@ -175,11 +177,12 @@ filter:
   threshold: default
   # prefix keeps the turns before the first failure; conversation drops all for any, as in the paper.
   policy: prefix
+  # Fail an answer whose evidence holds it in English but not in translation.
+  require_evidence_match: false
   # The test split's own, so that models trained at different thresholds face the same test.
   test_threshold: default
   test_policy: prefix
-  # Fail an answer whose evidence holds it in English but not in translation, in every split.
-  require_evidence_match: false
+  test_require_evidence_match: false
 
 baselines:
   # Models to fine-tune, as KEY: {model, ...}.
