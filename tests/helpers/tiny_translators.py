@@ -47,12 +47,13 @@ def train_pieces(path, texts, **settings):
 
 
 def memorize(model, loss, steps=130):
+    model.double()  # In single precision, rounding that differs between machines decides what is learnt.
     optimizer = torch.optim.Adam(model.parameters(), lr=0.006, betas=(0.9, 0.95))
     for _ in range(steps):
         optimizer.zero_grad()
         loss().backward()
         optimizer.step()
-    model.eval()
+    model.float().eval()
 
 
 def padded(rows, value):

@@ -6,6 +6,7 @@ import unicodedata
 import ctranslate2
 import pytest
 import regex
+import torch
 import transformers
 from helpers import tiny_translators as tiny
 from helpers.tiny_translators import BANGLA, GERMAN, HINDI, UNSEEN
@@ -284,3 +285,12 @@ def test_banglat5_reads_normalized_input(system):
 def test_taking_texts_apart_loses_nothing(texts):
     found = by_sentence(texts, lambda sentences: [[sentence] for sentence in sentences])
     assert [each[0].split() for each in found] == [text.split() for text in texts]
+
+
+def test_translating_leaves_torch_its_threads(system, empty_cache):
+    spec, threads = system("banglat5"), torch.get_num_threads()
+    torch.set_num_threads(2)
+    translate_texts(spec, ["Help."])
+    left = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    assert left == 2

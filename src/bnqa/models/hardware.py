@@ -3,6 +3,8 @@
 import ctypes
 import os
 import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -48,6 +50,12 @@ def load_cublas() -> None:
             f"CTranslate2 needs {_CUBLAS} to use the GPU. Run `pip install nvidia-cublas-cu12`, "
             "or set CUDA_VISIBLE_DEVICES to nothing to use the CPU."
         ) from error
+
+
+def loaded_apart(load: Callable[[], Any]) -> Any:
+    """Loading a CTranslate2 model leaves the loading thread one OpenMP thread, and so would slow torch."""
+    with ThreadPoolExecutor(1) as apart:
+        return apart.submit(load).result()
 
 
 def device() -> str:

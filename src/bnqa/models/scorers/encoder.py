@@ -90,12 +90,15 @@ class Encoder:
 
         # Several workers of one thread beat one worker of several.
         self._workers = hardware.cores() if self._device == "cpu" else 1
-        self._network = ctranslate2.Encoder(
-            str(hub.converted(model, f"encoder-{precision}", convert)),
-            device=self._device,
-            compute_type=precision,
-            inter_threads=self._workers,
-            intra_threads=1,
+        folder = hub.converted(model, f"encoder-{precision}", convert)
+        self._network = hardware.loaded_apart(
+            lambda: ctranslate2.Encoder(
+                str(folder),
+                device=self._device,
+                compute_type=precision,
+                inter_threads=self._workers,
+                intra_threads=1,
+            )
         )
 
     def encode(self, texts: Iterable[str]) -> dict[str, Encoded]:

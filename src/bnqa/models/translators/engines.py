@@ -8,7 +8,7 @@ from typing import Protocol
 import orjson
 
 from bnqa.errors import BnqaError
-from bnqa.models.hardware import cores, device, has_cuda, load_cublas, to_device
+from bnqa.models.hardware import cores, device, has_cuda, load_cublas, loaded_apart, to_device
 from bnqa.models.hub import converted, model_folder
 from bnqa.models.translators.families import Family
 from bnqa.models.translators.pieces import EOS, FAST_TOKENIZER, UNKNOWN
@@ -44,8 +44,14 @@ class CTranslate2:
         self.vocabulary = set(orjson.loads(min(self.folder.glob("s*_vocabulary.json")).read_bytes()))
         # Workers of one thread each, which share the weights, beat one worker with all the threads.
         self.workers = 1 if has_cuda() else cores()
-        self._translator = ctranslate2.Translator(
-            str(self.folder), device(), compute_type=precision, inter_threads=self.workers, intra_threads=1
+        self._translator = loaded_apart(
+            lambda: ctranslate2.Translator(
+                str(self.folder),
+                device(),
+                compute_type=precision,
+                inter_threads=self.workers,
+                intra_threads=1,
+            )
         )
 
     def search(self, sources: list[Tokens], prefix: Tokens, beams: int, limit: int) -> list[list[Tokens]]:

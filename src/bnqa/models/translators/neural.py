@@ -14,6 +14,7 @@ from bnqa.models.translators.assembly import Candidates, by_sentence, joined, on
 from bnqa.models.translators.engines import ENGINES, Tokens
 from bnqa.models.translators.families import Family, Prepared
 from bnqa.models.translators.pieces import EOS, UNKNOWN, Pieces
+from bnqa.models.translators.unwritten import fill_unwritten
 from bnqa.params.translator import PRESETS, SystemSpec
 from bnqa.text import languages
 from bnqa.text.sentences import split_long
@@ -46,7 +47,14 @@ def candidates(spec: SystemSpec, texts: Sequence[str], language: str, count: int
     def compute(sentences: list[str]) -> Iterator[dict[str, Candidates]]:
         return Translator(spec, language, beams, count).translate(sentences)
 
-    return by_sentence(texts, lambda sentences: cached(key, sentences, compute, f"Translating ({spec.name})"))
+    def translate(sentences: Sequence[str]) -> list[Candidates]:
+        found = cached(key, sentences, compute, f"Translating ({spec.name})")
+        return [
+            [fill_unwritten(text, sentence, language) for text in written]
+            for sentence, written in zip(sentences, found, strict=True)
+        ]
+
+    return by_sentence(texts, translate)
 
 
 def signature(spec: SystemSpec) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 from bnqa.errors import BnqaError
 
 EOS, UNKNOWN = "</s>", "<unk>"
+UNWRITTEN = "⁇"
 FAST_TOKENIZER = "tokenizer.json"
 _CONTROL = frozenset({"<s>", "<pad>", EOS})
 
@@ -36,6 +37,6 @@ class Pieces:
 
     def join(self, tokens: list[str]) -> str:
         """A character that the model cannot write shows as ⁇, where dropping it would hide a broken word."""
-        kept = ["⁇" if token == UNKNOWN else token for token in tokens if token not in _CONTROL]
+        kept = [UNWRITTEN if token == UNKNOWN else token for token in tokens if token not in _CONTROL]
         decoder = self._model if self._native else self._model.decoder
         return decoder.decode(kept).replace("▁", " ") if kept else ""
