@@ -1,12 +1,6 @@
 """The records that formats read into, and that stages pass on."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, fields
-from typing import Any, TypeVar
-
-import pandas as pd
-
-Record = TypeVar("Record")
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,17 +29,3 @@ class Question:
     url: str = ""
     licence: str = ""
     source: str = ""
-
-
-def to_table(records: Iterable[Record], kind: type[Record]) -> pd.DataFrame:
-    names = [field.name for field in fields(kind)]  # type: ignore[arg-type]
-    return pd.DataFrame([[getattr(record, name) for name in names] for record in records], columns=names)
-
-
-def from_table(table: pd.DataFrame, kind: type[Record]) -> list[Record]:
-    names = [field.name for field in fields(kind)]  # type: ignore[arg-type]
-    return [kind(*map(_plain, row)) for row in table[names].itertuples(index=False, name=None)]
-
-
-def _plain(cell: Any) -> Any:
-    return tuple(cell.tolist()) if getattr(cell, "ndim", 0) else cell  # Parquet gives lists as arrays.

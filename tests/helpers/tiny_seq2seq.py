@@ -1,10 +1,8 @@
 """Tiny random models of the architectures that the presets have, with their real tokenizer classes."""
 
-import io
-
-import sentencepiece
 import torch
 import transformers
+from helpers.tiny_translators import train_pieces
 
 from bnqa.models.training import Example, Prompt
 
@@ -42,22 +40,11 @@ def make_model(folder, family):
         f"{example.prompt.passage} {example.prompt.question} {example.answer}"
         for example in english_examples()
     ]
-    pieces = io.BytesIO()
-    sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(
-            [*lines, "abcdefghijklmnopqrstuvwxyz question answer no unknown 0123456789 ,"]
-        ),
-        model_writer=pieces,
-        vocab_size=90,
-        hard_vocab_limit=False,
-        character_coverage=1.0,
-        num_threads=1,
-        minloglevel=2,
-        **({} if is_bart else {"pad_id": 0, "eos_id": 1, "unk_id": 2, "bos_id": -1}),
-    )
     folder.mkdir(parents=True)
     path = folder / ("sentencepiece.bpe.model" if is_bart else "spiece.model")
-    path.write_bytes(pieces.getvalue())
+    lines.append("abcdefghijklmnopqrstuvwxyz question answer no unknown 0123456789 ,")
+    special = {} if is_bart else {"pad_id": 0, "eos_id": 1, "unk_id": 2, "bos_id": -1}
+    train_pieces(path, lines, size=90, **special)
     tokenizer = getattr(transformers, f"{tokenizer_kind}Tokenizer")(
         str(path), **({} if is_bart else {"legacy": True})
     )

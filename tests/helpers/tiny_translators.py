@@ -30,12 +30,12 @@ UNSEEN = [
 ]
 
 
-def train_pieces(path, texts, **settings):
+def train_pieces(path, texts, size=260, **settings):
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter(texts),
         model_writer=model,
-        vocab_size=260,
+        vocab_size=size,
         hard_vocab_limit=False,
         character_coverage=1,
         minloglevel=2,

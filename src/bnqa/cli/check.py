@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from bnqa.cli.options import add_language
+from bnqa.conversations.splits import SPLITS
 from bnqa.errors import BnqaError, some
 from bnqa.formats.plain import format_suffix, read_objects
 from bnqa.formats.tables import read_parquet, read_table
@@ -20,7 +21,6 @@ TELLTALE_FIELDS = {
     "translations": {"translation"},
     "passages": {"text"},
 }
-SPLITS = ("train", "validation", "test")
 
 
 def add_arguments(parser: ArgumentParser) -> None:

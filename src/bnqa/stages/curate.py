@@ -4,7 +4,6 @@ from bnqa.files import write_json, write_parquet
 from bnqa.formats.passage_tables import read_passage_table, write_passages
 from bnqa.long_context.curate import curate, curation_metrics
 from bnqa.params.schema import Params
-from bnqa.records import Passage, to_table
 from bnqa.stages import paths
 from bnqa.validation.gate import validate
 
@@ -15,7 +14,8 @@ def run(params: Params) -> None:
     ]
     articles = (article for file in files for article in read_passage_table(file))
     kept, rejects = curate(articles, params.curate, params.language)
-    validate("passages", to_table(kept, Passage), paths.PASSAGES, params.language)
+    rows = [{"id": passage.id, "title": passage.title, "text": passage.text} for passage in kept]
+    validate("passages", rows, paths.PASSAGES, params.language)
     write_passages(paths.PASSAGES, kept)
     write_parquet(paths.LONG_CONTEXT / "rejected_passages.parquet", rejects)
     write_json(paths.METRICS / "curate.json", curation_metrics(kept, rejects))
