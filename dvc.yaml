@@ -488,15 +488,30 @@ stages:
 
   # All branches
 
+  report:
+    cmd: scripts/stage report
+    deps: [
+      data, metrics,
+    ]
+    params: [
+      profile, language, seed, downloads, collect, curate, questions, build, read, recordings, compare, conversations,
+      translate, estimate, repair, calibrate, filter, baselines, track,
+    ]
+    outs:
+      - reports/report.html: {cache: false}
+
   track:
     cmd: scripts/stage track
     deps: [
-      data, metrics,
+      data, metrics, reports/report.html,
       src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/parallel.py,
       src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/release/plots.py,
       src/bnqa/release/results.py, src/bnqa/release/tracking.py, src/bnqa/stages/__main__.py, src/bnqa/stages/track.py,
       src/bnqa/text,
     ]
-    params: [params.yaml: null]
+    params: [
+      profile, language, seed, downloads, collect, curate, questions, build, read, recordings, compare, conversations,
+      translate, estimate, repair, calibrate, filter, baselines, track,
+    ]
     outs:
       - reports/tracked.txt: {cache: false}

@@ -8,6 +8,9 @@ language: bn
 
 seed: 1
 
+# The address of a Ray cluster, or auto. null works on this machine. Changing it reruns nothing.
+cluster: null
+
 # [main] gives a branch its stages, and [] leaves them out.
 branches:
   long_context: [main]

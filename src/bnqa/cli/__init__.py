@@ -8,7 +8,9 @@ from importlib import import_module
 from bnqa.errors import exit_status
 
 COMMANDS = {
+    "init": "make a Git and DVC project of your own",
     "use": "write params.yaml from a profile",
+    "preflight": "report every missing file, token, key or model before a run",
     "check": "validate a data file with its Great Expectations suite",
     "normalize": "normalize standard input, line for line",
     "build": "build a long-context benchmark from passages and questions",
@@ -21,6 +23,8 @@ COMMANDS = {
     "calibrate": "fit a quality threshold to ratings",
     "annotate": "open the app in which people rate translations or answer questions",
     "score": "score conversational QA predictions",
+    "diff": "show the items added, removed or changed between two versions of a dataset",
+    "cache": "inspect the result cache, or merge another machine's into it",
 }
 
 

@@ -20,6 +20,8 @@ class Params(Section):
     language: str = "bn"
     """The language of the benchmark, and the one translated into."""
     seed: int = Field(1, ge=0)
+    cluster: str | None = None
+    """The address of a Ray cluster, or auto. null works on this machine. Changing it reruns nothing."""
     branches: Branches = Branches()
     """[main] gives a branch its stages, and [] leaves them out."""
     downloads: dict[Name, Download] = {}
