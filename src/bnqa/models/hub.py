@@ -4,18 +4,29 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatch
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from filelock import FileLock
 
 from bnqa.errors import BnqaError
 from bnqa.files import cache_folder, replacing, sha256
-from bnqa.models.cache import remembered
+from bnqa.models.cache import remembered, stored
 from bnqa.progress import note
 
 WEIGHTS = ("*.safetensors", "*.bin", "*.ckpt")
 _OTHER_RUNTIMES = ("onnx/*", "openvino/*", "runs/*", "*.onnx", "*.h5", "*.msgpack", "*.ot", "*.gguf", "*.png")
+_PATIENCE = 30  # Seconds for the hub to answer a question about a model.
+
+
+class _Listing(TypedDict):
+    commit: str
+    files: list[str]
+
+
+class _Unreachable(BnqaError):
+    """The hub gave no answer about the model itself."""
 
 
 def revision(model: str) -> str:
@@ -38,13 +49,60 @@ def model_folder(model: str, skip: Sequence[str] = ()) -> Path:
     """The folder with the model's files, downloaded if need be. `skip=WEIGHTS` gets the tokenizer alone."""
     if Path(model).expanduser().is_dir():
         return Path(model).expanduser()
+    names = _needed(model, _listing(model), skip)
+    paths = [model_file(model, name) for name in names]
+    return paths[0].parents[names[0].count("/")]
+
+
+def model_file(model: str, name: str) -> Path:
+    """One of the model's files, downloaded if need be."""
+    if Path(model).expanduser().is_dir():
+        return Path(model).expanduser() / name
+    commit = _listing(model)["commit"]
+    if (path := _downloads(model) / "snapshots" / commit / name).is_file():
+        return path
     from huggingface_hub import hf_hub_download
 
-    listing = _listing(model)
-    names = [name for name in listing["files"] if _is_needed(name, listing["files"], skip)]
     with _explained(model):
-        paths = [hf_hub_download(model.partition("@")[0], name, revision=listing["commit"]) for name in names]
-    return Path(paths[0]).parents[names[0].count("/")]
+        return Path(hf_hub_download(model.partition("@")[0], name, revision=commit))
+
+
+def files_at_hand(model: str, skip: Sequence[str] = ()) -> Path | None:
+    """The model's folder, if it is whole on this machine. This makes no request."""
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        names = [path.name for path in folder.rglob("*")]
+    elif listing := _pinned(model) or _downloaded(model):
+        folder, names = _downloads(model) / "snapshots" / listing["commit"], _needed(model, listing, skip)
+        if not all((folder / name).is_file() for name in names):
+            return None
+    else:
+        return None
+    return folder if skip or _has_weights(names) else None
+
+
+def is_converted(model: str) -> bool:
+    """Whether a hub model has a converted copy, which can outlive its download. This makes no request."""
+    listing = _pinned(model)
+    copies = (cache_folder() / "models").glob(f"{listing['commit'][:16]}-*") if listing else ()
+    return any(copy.is_dir() for copy in copies)
+
+
+def check_access(model: str, skip: Sequence[str] = ()) -> None:
+    """Refuse as `model_folder` would, but download nothing."""
+    if Path(model).expanduser().is_dir():
+        raise BnqaError(f"{model}: this folder has no weights ({', '.join(WEIGHTS)}). Name the model's own.")
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    listing = _pinned(model) or _ask_the_hub(model)
+    names = _needed(model, listing, skip)
+    if not (skip or _has_weights(names)):
+        raise BnqaError(f"{model} has no PyTorch weights ({', '.join(WEIGHTS)}). Name a copy that has.")
+    # Anyone may list a gated model and read its card, so the question is about a file of settings.
+    name = next((name for name in names if name.endswith((".json", ".yaml"))), names[-1])
+    with _explained(model):
+        address = hf_hub_url(model.partition("@")[0], name, revision=listing["commit"])
+        get_hf_file_metadata(address, timeout=_PATIENCE)
 
 
 def converted(model: str, variant: str, convert: Callable[[Path], None]) -> Path:
@@ -59,16 +117,59 @@ def converted(model: str, variant: str, convert: Callable[[Path], None]) -> Path
     return folder
 
 
-def _listing(model: str) -> dict[str, Any]:
-    def ask_the_hub() -> dict[str, Any]:
-        from huggingface_hub import model_info
+@cache
+def _listing(model: str) -> _Listing:
+    try:
+        return remembered({"hub": model}, lambda: _ask_the_hub(model))
+    except _Unreachable:
+        if not (listing := _downloaded(model)):
+            raise
+        # Not remembered, since a download that was cut short would then pass as the whole model for good.
+        note(f"Hugging Face cannot be reached, so {model} is used as downloaded ({listing['commit'][:8]}).")
+        return listing
 
-        name, _, wanted = model.partition("@")
-        with _explained(model):
-            info = model_info(name, revision=wanted or None, timeout=60)
-        return {"commit": info.sha, "files": sorted(file.rfilename for file in info.siblings or [])}
 
-    return remembered({"hub": model}, ask_the_hub)
+def _pinned(model: str) -> _Listing | None:
+    return stored({"hub": model}, [""]).get("")
+
+
+def _ask_the_hub(model: str) -> _Listing:
+    from huggingface_hub import model_info
+
+    name, _, wanted = model.partition("@")
+    with _explained(model):
+        info = model_info(name, revision=wanted or None, timeout=_PATIENCE)
+    return {"commit": str(info.sha), "files": sorted(file.rfilename for file in info.siblings or [])}
+
+
+def _downloads(model: str) -> Path:
+    """The model's place in Hugging Face's own cache."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    return Path(HF_HUB_CACHE, "--".join(["models", *model.partition("@")[0].split("/")]))
+
+
+def _downloaded(model: str) -> _Listing | None:
+    """The snapshot of the revision, or with none named the newest: a download by commit notes no branch."""
+    wanted, home = model.partition("@")[2], _downloads(model)
+    branch = home / "refs" / (wanted or "main")
+    commit = branch.read_text().strip() if branch.is_file() else wanted
+    snapshots = [path for path in home.glob("snapshots/*") if path.name.startswith(commit)]
+    if not snapshots:
+        return None
+    snapshot = max(snapshots, key=lambda path: path.stat().st_mtime)
+    files = sorted(path.relative_to(snapshot).as_posix() for path in snapshot.rglob("*") if path.is_file())
+    return {"commit": snapshot.name, "files": files} if files else None
+
+
+def _needed(model: str, listing: _Listing, skip: Sequence[str]) -> list[str]:
+    if names := [name for name in listing["files"] if _is_needed(name, listing["files"], skip)]:
+        return names
+    raise BnqaError(f"{model} has no files that bnqa can use. Name a PyTorch model.")
+
+
+def _has_weights(names: Sequence[str]) -> bool:
+    return any(fnmatch(name, pattern) for name in names for pattern in WEIGHTS)
 
 
 def _is_needed(name: str, files: Sequence[str], skip: Sequence[str]) -> bool:
@@ -80,23 +181,36 @@ def _is_needed(name: str, files: Sequence[str], skip: Sequence[str]) -> bool:
 
 @contextmanager
 def _explained(model: str) -> Iterator[None]:
-    from huggingface_hub.errors import GatedRepoError, HFValidationError, RepositoryNotFoundError
+    from huggingface_hub import errors, get_token
 
+    name, _, wanted = model.partition("@")
     try:
         yield
-    except GatedRepoError as error:
+    except errors.GatedRepoError as error:
+        step = "with the account of your token" if get_token() else "then set HF_TOKEN to a read token"
         raise BnqaError(
-            f"{model} is gated. Accept its terms at https://huggingface.co/{model.partition('@')[0]}, "
-            "then set HF_TOKEN to a read token of that account."
+            f"{model} is gated. Accept its terms at https://huggingface.co/{name}, {step}."
         ) from error
-    except (RepositoryNotFoundError, HFValidationError) as error:
+    except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
         raise BnqaError(
             f"{model} is neither a folder nor a model on Hugging Face. Check the name; "
             "for a private model, set HF_TOKEN."
         ) from error
+    except errors.RevisionNotFoundError as error:
+        raise BnqaError(f"{name} has no revision {wanted}. Name one of its branches or commits.") from error
     except OSError as error:
-        reason = str(error).strip().partition("\n")[0][:160]
-        raise BnqaError(
-            f"{model} could not be downloaded ({reason}). Check the network and HF_ENDPOINT; for a gated "
-            "model, accept its terms on Hugging Face and set HF_TOKEN. A local folder works as a model too."
+        if getattr(getattr(error, "response", None), "status_code", None) == 401:
+            raise _Unreachable(
+                f"{model}: Hugging Face refused the token. Set HF_TOKEN to a valid read token."
+            ) from error
+        raise _Unreachable(
+            f"{model} could not be downloaded ({_reason(error)}). Check the network and HF_ENDPOINT; for a "
+            "gated model, accept its terms on Hugging Face and set HF_TOKEN. A local folder works too."
         ) from error
+
+
+def _reason(error: BaseException) -> str:
+    """The innermost cause, such as "Connection refused", which the libraries wrap in three others."""
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    return str(error).strip().partition("\n")[0][:160]
