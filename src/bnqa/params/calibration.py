@@ -24,3 +24,10 @@ class Calibrate(Section):
     """They come from a random pool of this many, which is all that the second scorer has to score."""
     second_scorer: ScorerSpec | None = None
     """Strata follow its agreement with `estimate.scorer`. null is LaBSE's cosine, or aligned beside labse."""
+
+
+def second_scorer_for(first: ScorerSpec, named: ScorerSpec | None) -> ScorerSpec | None:
+    """None beside aligned, whose own features hold the cosine."""
+    if named or first.name == "aligned":
+        return named
+    return ScorerSpec(name="aligned" if first.name == "labse" else "labse")

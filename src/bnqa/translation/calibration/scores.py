@@ -8,6 +8,7 @@ from bnqa.formats.pairs import PAIR
 from bnqa.models.scorers import score_pairs, scorer_model
 from bnqa.models.scorers.digits import with_digits
 from bnqa.models.scorers.features import NAMES, pair_features
+from bnqa.params.calibration import second_scorer_for
 from bnqa.params.conversations import Estimate
 from bnqa.params.scorer import ScorerSpec
 from bnqa.progress import note
@@ -48,7 +49,7 @@ def with_scores(table: pd.DataFrame, estimate: Estimate, language: str) -> pd.Da
 def second_scores(table: pd.DataFrame, first: ScorerSpec, second: ScorerSpec | None) -> pd.Series:
     """A second opinion on each pair of a table that has their `language`, named after its scorer."""
     pairs = list(zip(table["source"], table["translation"], strict=True))
-    if second is None and first.name == "aligned":
+    if (second := second_scorer_for(first, second)) is None:
         # The cosine is one of that scorer's cached features, so nothing is encoded twice.
         pairs = [
             (pair[0], with_digits(*pair, language))
@@ -56,7 +57,5 @@ def second_scores(table: pd.DataFrame, first: ScorerSpec, second: ScorerSpec | N
         ]
         cosines = pair_features(scorer_model(first), first.precision, pairs)[:, NAMES.index("cosine")]
         return pd.Series(cosines, table.index, float, "cosine")
-    if second is None:
-        second = ScorerSpec(name="aligned" if first.name == "labse" else "labse")
     name = f"second_{second.name}" if second.name == first.name else second.name
     return pd.Series(score_pairs(second, pairs), table.index, float, name)
