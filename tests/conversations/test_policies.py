@@ -75,7 +75,7 @@ def test_columns_agree_with_the_plain_rule(conversations, policy, threshold):
     kept = filtered.segments.query("kept")
     assert kept["id"].tolist() == list(plainly_kept(conversations, policy, threshold))
 
-    dropped = rejects(filtered, roster)
+    dropped = rejects(filtered)
     assert sorted([*kept["id"], *dropped["id"]]) == sorted(segments["id"])
     assert set(dropped["reason"]) <= {"loop", "low_score"} and set(dropped["cause"]) <= set(dropped["id"])
     (point,) = (each for each in sweep(filtered) if (each["series"], each["x"]) == (policy, threshold))
@@ -84,7 +84,7 @@ def test_columns_agree_with_the_plain_rule(conversations, policy, threshold):
 
 def test_a_lost_turn_names_the_first_failure():
     segments, roster = tables([([0.9], [[0.9, 0.9], [FLAGGED, 0.9], [0.9, 0.1]])])
-    dropped = rejects(apply_filter(segments, roster, Filter(), Thresholds(0.5, 0.5)), roster)
+    dropped = rejects(apply_filter(segments, roster, Filter(), Thresholds(0.5, 0.5)))
     assert dropped[["reason", "cause"]].to_numpy().tolist() == [["loop", "0/question2.0"]] * 4
 
 

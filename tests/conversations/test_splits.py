@@ -1,10 +1,9 @@
 import pytest
 from helpers.conversations import QUAC, coqa, save
 
-from bnqa.conversations.sources import admit, imported_table, read_english, read_imported
+from bnqa.conversations.sources import admit, read_english, read_imported, write_imported
 from bnqa.conversations.splits import source_role
 from bnqa.errors import BnqaError
-from bnqa.files import write_parquet
 from bnqa.params.conversations import Conversations, Source
 
 
@@ -16,7 +15,7 @@ def roster(tmp_path):
         settings = Conversations(
             sources={key: {"path": str(paths[key]), **more} for key, (_, more) in sources.items()}
         )
-        return admit({key: read_english(path) for key, path in paths.items()}, settings)[1].set_index("id")
+        return admit(lambda key: read_english(paths[key]), settings).set_index("id")
 
     return of
 
@@ -91,9 +90,9 @@ def test_a_split_without_a_source_is_explained(roster, role, missing):
 
 
 def test_imported_conversations_come_back_whole(tmp_path):
-    conversations = read_english(save(tmp_path, [QUAC, coqa("a"), coqa("b", turns=0)]))
-    write_parquet(tmp_path / "imported.parquet", imported_table(conversations))
-    assert read_imported(tmp_path / "imported.parquet") == conversations
+    conversations = list(read_english(save(tmp_path, [QUAC, coqa("a"), coqa("b", turns=0)])))
+    write_imported(tmp_path / "imported.parquet", conversations)
+    assert list(read_imported(tmp_path / "imported.parquet")) == conversations
 
 
 def test_a_translated_file_is_not_translated_again(tmp_path):

@@ -1,5 +1,6 @@
 """Putting segments together again as conversations: BCoQA's layout, with a trace beside every text."""
 
+from collections import namedtuple
 from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
@@ -33,14 +34,17 @@ _COLUMNS = [
     *("id", "conversation", "kind", "turn", "position", "gap", "source", "translation", "score", "origin"),
     *("form", "span", "answer_type", "evidence_start", "evidence_stop", "matches_evidence"),
 ]
+_Row = namedtuple("_Row", _COLUMNS)  # type: ignore[misc]
 
 
 def assemble(segments: pd.DataFrame, roster: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    about = roster.set_index("id")[["split", "source", "domain", "title", "story_id"]].to_dict("index")
+    present = roster[roster["id"].isin(segments["conversation"].unique())]
+    about = present.set_index("id")[["split", "source", "domain", "title", "story_id"]].to_dict("index")
     table = segments[_COLUMNS].assign(
         matches_evidence=segments["matches_evidence"].to_numpy(object, na_value=None)
     )
-    for name, rows in groupby(table.itertuples(index=False), attrgetter("conversation")):
+    records = map(_Row._make, zip(*(table[name].tolist() for name in _COLUMNS), strict=True))
+    for name, rows in groupby(records, attrgetter("conversation")):
         yield {"id": name, **about[name], **_conversation(list(rows))}
 
 

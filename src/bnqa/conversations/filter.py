@@ -1,18 +1,38 @@
 """Applying the thresholds to stored scores. No model is loaded."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from bnqa.conversations.parts import compact, joined
 from bnqa.conversations.policies import POLICIES, Dependencies, Floats, faults, margins
 from bnqa.conversations.splits import SPLITS
 from bnqa.errors import BnqaError
 from bnqa.formats.plain import read_json
 from bnqa.params.conversations import Filter
 from bnqa.translation.calibration.verdict import verdict
+
+# What the metrics and the card count.
+_COUNTED = [
+    *("conversation", "split", "kind", "turn", "form", "refusal", "origin", "answer_type", "repaired"),
+    *("matches_evidence", "score", "kept", "reason", "cause_kind"),
+]
+_REJECTS = [
+    "id",
+    "conversation",
+    "split",
+    "kind",
+    "turn",
+    "source",
+    "translation",
+    "score",
+    "reason",
+    "cause",
+]
 
 
 @dataclass(frozen=True)
@@ -79,6 +99,20 @@ def apply_filter(
     return Filtered(table, ties.is_turn, by_turn, thresholds)
 
 
+def without_text(part: Filtered) -> Filtered:
+    return replace(part, segments=compact(part.segments[_COUNTED]))
+
+
+def whole(parts: Sequence[Filtered]) -> Filtered:
+    """Parts that are `without_text`, as one."""
+    return Filtered(
+        joined([part.segments for part in parts]),
+        np.concatenate([part.is_turn for part in parts]),
+        {name: np.concatenate([part.survival[name] for part in parts]) for name in parts[0].survival},
+        parts[0].thresholds,
+    )
+
+
 def refuse_empty_splits(filtered: Filtered) -> None:
     turns = filtered.segments[filtered.is_turn]
     for name in SPLITS:
@@ -96,23 +130,13 @@ def refuse_empty_splits(filtered: Filtered) -> None:
             )
 
 
-def rejects(filtered: Filtered, roster: pd.DataFrame) -> pd.DataFrame:
-    """Each conversation that was never translated, and each segment that the filter dropped."""
-    columns = [
-        "id",
-        "conversation",
-        "split",
-        "kind",
-        "turn",
-        "source",
-        "translation",
-        "score",
-        "reason",
-        "cause",
-    ]
-    dropped = filtered.segments.loc[~filtered.segments["kept"], columns]
+def never_translated(roster: pd.DataFrame) -> pd.DataFrame:
+    """A row of rejects for each conversation that did not get as far as segments."""
     unused = roster[roster["rejected"] != ""]
-    whole = unused.assign(
+    return unused.assign(
         conversation=unused["id"], kind="conversation", turn=0, source="", translation="", score=np.nan
-    ).assign(reason=unused["rejected"], cause=unused["id"])[columns]
-    return pd.concat([whole, dropped], ignore_index=True) if len(whole) else dropped
+    ).assign(reason=unused["rejected"], cause=unused["id"])[_REJECTS]
+
+
+def rejects(filtered: Filtered) -> pd.DataFrame:
+    return filtered.segments.loc[~filtered.segments["kept"], _REJECTS]

@@ -29,7 +29,7 @@ def describe(
     if rewriter and (segments["form"] == "rewrite").any():
         models.append(("Rewriting spans", rewriter.resolved().model or "", chat_signature(rewriter)))
     models.append(("Translation", _name(system), system_signature(system)))
-    origins = set(segments["origin"])
+    origins = set(segments["origin"].unique())
     for key, spec in repair.systems.items():
         if key in origins:
             models.append((f"Repair ({key})", _name(spec), system_signature(spec)))

@@ -12,7 +12,6 @@ import pandas as pd
 
 from bnqa.formats.conversations import Answer, Conversation
 from bnqa.formats.conversations.records import Span
-from bnqa.progress import progress
 from bnqa.text import languages
 from bnqa.text.answers import answer_type
 from bnqa.text.normalize import tidy
@@ -99,16 +98,21 @@ def fixed_word(english: str, language: str) -> str | None:
 
 
 def segment(conversations: Sequence[Conversation]) -> pd.DataFrame:
-    rows = (row for each in progress(conversations, "Segmenting") for row in _segments(each))
+    rows = (row for each in conversations for row in _segments(each))
     return pd.DataFrame(rows, columns=Segment._fields)
 
 
 def evidence_texts(segments: pd.DataFrame, column: str) -> pd.Series:
     """Each answer's evidence sentences, taken from one of the table's text columns."""
     texts = segments[column].tolist()
-    story_row = np.maximum.accumulate(np.where(segments["conversation"].duplicated(), 0, range(len(texts))))
-    slices = zip(story_row + segments["evidence_start"], story_row + segments["evidence_stop"], strict=True)
-    return pd.Series([" ".join(texts[start:stop]) for start, stop in slices], segments.index)
+    story_row = np.maximum.accumulate(
+        np.where(segments["conversation"].duplicated(), 0, np.arange(len(texts)))
+    )
+    starts, stops = ((story_row + segments[f"evidence_{end}"]).tolist() for end in ("start", "stop"))
+    found = [
+        " ".join(texts[start:stop]) if start < stop else "" for start, stop in zip(starts, stops, strict=True)
+    ]
+    return pd.Series(found, segments.index)
 
 
 def _segments(conversation: Conversation) -> Iterator[Segment]:

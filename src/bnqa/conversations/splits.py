@@ -2,13 +2,12 @@
 
 import hashlib
 import re
-from collections import Counter, defaultdict
 from collections.abc import Mapping
-from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from bnqa.errors import BnqaError
 from bnqa.params.conversations import Conversations, Source
@@ -23,10 +22,17 @@ _LONG_STRETCH = re.compile(r"[^.!?]{50,}")  # About a sentence, and too long to 
 _FEWEST_SHARED = 3
 _MOST_HOLDERS = 8  # A sentence that is in more stories is boilerplate.
 
+Stretches = NDArray[np.int64]
+
 
 def story_id(story: str) -> str:
     """The same for every copy of an English story, whatever its case, spacing and punctuation."""
     return hashlib.sha256(_letters(normalize(story, "en")).encode()).hexdigest()[:16]
+
+
+def stretches(story: str) -> Stretches:
+    """A hash of each long sentence, which is all that finding overlaps needs of a story."""
+    return np.array(list({hash(_letters(each)) for each in _LONG_STRETCH.findall(story)}), np.int64)
 
 
 def source_role(key: str, source: Source) -> str:
@@ -37,7 +43,9 @@ def source_role(key: str, source: Source) -> str:
     return "dev" if any(_DEV_NAME.fullmatch(name.lower()) for name in names) else "mixed"
 
 
-def assign_splits(roster: pd.DataFrame, stories: Mapping[str, str], settings: Conversations) -> pd.DataFrame:
+def assign_splits(
+    roster: pd.DataFrame, stories: Mapping[str, Stretches], settings: Conversations
+) -> pd.DataFrame:
     """Add `split`, and reject a training conversation whose story, or most of it, is held out."""
     role, story = roster["role"], roster["story_id"]
     # Two independent draws from 0 to 1, so that a held-out story has one split, whatever holds it out.
@@ -67,28 +75,21 @@ def _letters(text: str) -> str:
     return _NOT_A_LETTER.sub("", text.casefold())
 
 
-def _with_overlapping(held: set[str], stories: Mapping[str, str]) -> set[str]:
+def _with_overlapping(held: set[str], stories: Mapping[str, Stretches]) -> set[str]:
     """These stories, and those that share over half of the shorter one's sentences with one of them.
 
     QuAC has both whole sections of an article and their subsections as stories.
     """
-    holders, sizes = defaultdict(list), {}
-    for name, story in stories.items():
-        sentences = {hash(_letters(sentence)) for sentence in _LONG_STRETCH.findall(story)}
-        sizes[name] = len(sentences)
-        for sentence in sentences:
-            holders[sentence].append(name)
-    shared = Counter(
-        pair
-        for names in holders.values()
-        if 1 < len(names) <= _MOST_HOLDERS
-        for pair in product(held.intersection(names), names)
+    names, sizes = pd.Index(stories), np.array([len(each) for each in stories.values()])
+    rows = pd.DataFrame(
+        {"story": np.repeat(np.arange(len(names)), sizes), "stretch": np.concatenate(list(stories.values()))}
     )
-    return held | {
-        name
-        for (other, name), count in shared.items()
-        if count >= _FEWEST_SHARED and 2 * count > min(sizes[name], sizes[other])
-    }
+    rows = rows[rows.groupby("stretch")["story"].transform("size").between(2, _MOST_HOLDERS)]
+    pairs = rows[names.isin(held)[rows["story"]]].merge(rows, on="stretch", suffixes=("_held", ""))
+    shared = pairs.groupby(["story_held", "story"], as_index=False).size()
+    shorter = np.minimum(sizes[shared["story_held"]], sizes[shared["story"]])
+    overlaps = (shared["size"] >= _FEWEST_SHARED) & (2 * shared["size"] > shorter)
+    return held | set(names[shared.loc[overlaps, "story"]])
 
 
 def _at_least(

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bnqa.conversations.filter import Filtered
+from bnqa.conversations.parts import compact
 from bnqa.conversations.policies import POLICIES
 from bnqa.conversations.splits import SPLITS
 from bnqa.params.conversations import Filter
@@ -18,7 +19,16 @@ _DEPTHS = {"turns_1_to_3": 3, "turns_4_to_6": 6, "turns_7_to_10": 10, "turns_fro
 _SWEEP = np.arange(51) / 50
 
 
+def repair_outcomes(segments: pd.DataFrame) -> pd.DataFrame:
+    """What the metrics and the method need of repaired segments, which is none of their text."""
+    columns = ["conversation", "fixed", "form", "repaired", "origin"]
+    columns += [f"{prefix}{name}" for prefix in ("first_", "") for name in ("score", "matches_evidence")]
+    flagged = {f"{prefix}flagged": segments[f"{prefix}flags"].map(len) > 0 for prefix in ("first_", "")}
+    return compact(segments[columns].assign(**flagged))
+
+
 def repair_metrics(segments: pd.DataFrame) -> dict[str, Any]:
+    """From `repair_outcomes`."""
     translated = segments[~segments["fixed"]]
     checked = segments[segments["matches_evidence"].notna()]
     summary: dict[str, Any] = {"segments": len(translated), "repaired": int(translated["repaired"].sum())}
@@ -26,10 +36,10 @@ def repair_metrics(segments: pd.DataFrame) -> dict[str, Any]:
     for when, prefix in (("before", "first_"), ("after", "")):
         summary[when] = {
             "mean_score": round(float(translated[f"{prefix}score"].mean()), 4),
-            "flagged": int((translated[f"{prefix}flags"].map(len) > 0).sum()),
+            "flagged": int(translated[f"{prefix}flagged"].sum()),
         }
         if len(checked):
-            rate = mean_score(checked[f"{prefix}matches_evidence"], checked["conversation"])
+            rate = mean_score(checked[f"{prefix}matches_evidence"], checked["conversation"].cat.codes)
             summary[when] |= rate.percent("evidence_match")
     return summary | {"answers_checked_against_evidence": len(checked)}
 
@@ -96,7 +106,7 @@ def _balance(total: int, kept: int) -> dict[str, float]:
 
 
 def _counts(labels: pd.Series) -> dict[str, int]:
-    return {str(label): int(count) for label, count in labels.value_counts().sort_index().items()}
+    return {str(label): int(count) for label, count in labels.value_counts().sort_index().items() if count}
 
 
 def _percent(share: float) -> float:

@@ -21,7 +21,7 @@ from bnqa.translation.evidence import closest_words
 
 def translate_conversation_file(path: Path, out: Path, spec: SystemSpec, language: str) -> None:
     """Translate every text, and point every offset into the translated story. Other keys stay as they are."""
-    read_english(path)  # Refuses a faulty file before any model is loaded.
+    list(read_english(path))  # Refuses a faulty file before any model is loaded.
     records = read_objects(path)
 
     # A first pass only notes the texts, so that they reach the model in one batch.

@@ -1,6 +1,7 @@
 """Translating, scoring and repairing the table of segments. Yes, no and unknown reach no model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import product
 
 import pandas as pd
@@ -9,7 +10,6 @@ from bnqa.conversations.segments import evidence_texts, fixed_word
 from bnqa.models.translators import translate_texts
 from bnqa.params.conversations import Estimate, Repair
 from bnqa.params.translator import SystemSpec
-from bnqa.progress import progress
 from bnqa.text.answers import answer_type, find_answer
 from bnqa.text.normalize import tidy
 from bnqa.translation.repair import Candidate, judge, repair, repair_level
@@ -18,10 +18,13 @@ from bnqa.translation.repair import Candidate, judge, repair, repair_level
 def translate_segments(segments: pd.DataFrame, system: SystemSpec, language: str) -> pd.DataFrame:
     sources = segments["source"]
     texts = sources[_for_models(segments)].unique().tolist()
-    translated = dict(zip(texts, translate_texts(system, texts, language), strict=True))
+    translated = {
+        text: tidy(translation, language)
+        for text, translation in zip(texts, translate_texts(system, texts, language), strict=True)
+    }
     words = {source: fixed_word(source, language) for source in sources[segments["fixed"]].unique()}
     translations = [
-        words[source] if fixed else tidy(translated.get(source, ""), language)
+        words[source] if fixed else translated.get(source, "")
         for source, fixed in zip(sources, segments["fixed"], strict=True)
     ]
     return segments.assign(translation=translations)
@@ -52,13 +55,14 @@ def repair_segments(
     `matches_evidence` is null where the English answer is not in its own evidence.
     """
     is_answer, for_models = segments["kind"] == "answer", _for_models(segments)
-    checked = _occurs(segments, "source", is_answer & for_models & estimate.checks, "en").fillna(False)
+    in_english, in_translation = _matcher("en"), _matcher(language)
+    checked = _occurs(segments, "source", is_answer & for_models & estimate.checks, in_english).fillna(False)
     table = segments.assign(
         origin=segments["fixed"].map({True: "table", False: "first"}),
         first_translation=segments["translation"],
         first_score=segments["score"],
         first_flags=segments["flags"],
-        first_matches_evidence=_occurs(segments, "translation", checked, language),
+        first_matches_evidence=_occurs(segments, "translation", checked, in_translation),
     )
     in_test = segments["conversation"].isin(roster.loc[roster["split"] == "test", "id"])
     levels = in_test.map(
@@ -79,7 +83,7 @@ def repair_segments(
             table.loc[part, list(Candidate._fields)] = pd.DataFrame(best, rows.index)
     return table.assign(
         repaired=table["translation"] != table["first_translation"],
-        matches_evidence=_occurs(table, "translation", checked, language),
+        matches_evidence=_occurs(table, "translation", checked, in_translation),
         answer_type=_answer_types(table["translation"].where(is_answer, "").tolist(), language),
     )
 
@@ -88,13 +92,16 @@ def _for_models(segments: pd.DataFrame) -> pd.Series:
     return ~segments["fixed"] & (segments["source"] != "")
 
 
-def _occurs(segments: pd.DataFrame, column: str, rows: pd.Series, language: str) -> pd.Series:
+def _matcher(language: str) -> Callable[[str, str], bool]:
+    """It remembers, since repair leaves most answers and their evidence as they were."""
+    return cache(lambda evidence, answer: find_answer(evidence, answer, language) is not None)
+
+
+def _occurs(
+    segments: pd.DataFrame, column: str, rows: pd.Series, matches: Callable[[str, str], bool]
+) -> pd.Series:
     """Whether the answer in each of these rows is in its evidence, case endings aside."""
-    pairs = zip(evidence_texts(segments, column)[rows], segments.loc[rows, column], strict=True)
-    found = [
-        find_answer(evidence, answer, language) is not None
-        for evidence, answer in progress(pairs, "Matching evidence", int(rows.sum()))
-    ]
+    found = list(map(matches, evidence_texts(segments, column)[rows], segments.loc[rows, column]))
     return pd.Series(found, segments.index[rows], dtype="boolean").reindex(segments.index)
 
 

@@ -1,5 +1,8 @@
 """Draw the sample to rate, and fit the threshold to the ratings that there are."""
 
+from functools import partial
+
+from bnqa.conversations.parts import compact, joined, read_parts, read_rows
 from bnqa.files import replacing, write_json, write_text
 from bnqa.formats.tables import read_parquet, write_sheet
 from bnqa.formats.typeset import markdown
@@ -14,8 +17,12 @@ from bnqa.translation.calibration.verdict import verdict
 
 def run(params: Params) -> None:
     settings, estimate = params.calibrate, params.estimate
-    segments = ratable(read_parquet(paths.REPAIRED))
-    sample = draw_sample(segments, settings, estimate, params.language, params.seed)
+    described = ["kind", "repaired", "score"]
+    parts = read_parts(paths.REPAIRED, "Reading scores", [*described, "source", "translation", "fixed"])
+    segments = joined([compact(ratable(part)[described]) for part in parts])
+    sample = draw_sample(
+        segments, settings, estimate, params.language, params.seed, partial(read_rows, paths.REPAIRED)
+    )
     files = {key: read_parquet(paths.RATINGS / f"{key}.parquet") for key in settings.ratings}
     report = calibrate(files, settings, estimate, params.language, params.seed)
     report["corpus"] = describe_corpus(segments, sample, estimate.scorer.name)

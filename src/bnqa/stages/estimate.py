@@ -1,14 +1,17 @@
 """Score and check every translated segment."""
 
+from bnqa.conversations.parts import read_parts, writing_parts
 from bnqa.conversations.translation import estimate_segments
-from bnqa.files import write_parquet
-from bnqa.formats.tables import read_parquet
 from bnqa.params.schema import Params
 from bnqa.stages import paths
-from bnqa.validation.gate import validate
+from bnqa.validation.gate import Gate
 
 
 def run(params: Params) -> None:
-    segments = estimate_segments(read_parquet(paths.TRANSLATIONS), params.estimate, params.language)
-    validate("scores", segments[["id", "translation", "score", "flags"]], paths.SCORES, params.language)
-    write_parquet(paths.SCORES, segments)
+    gate = Gate("scores", paths.SCORES, params.language)
+    with writing_parts(paths.SCORES) as write:
+        for part in read_parts(paths.TRANSLATIONS, "Segments scored"):
+            segments = estimate_segments(part, params.estimate, params.language)
+            gate.add(segments[["id", "translation", "score"]])
+            write(segments)
+        gate.check()

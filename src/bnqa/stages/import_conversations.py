@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from bnqa.conversations.sources import imported_table, read_english
-from bnqa.files import write_parquet
+from bnqa.conversations.sources import read_english, write_imported
 from bnqa.params.schema import Params
 from bnqa.stages import paths
 
 
 def run(params: Params, key: str) -> None:
-    conversations = read_english(Path(params.conversations.sources[key].path))
-    write_parquet(paths.IMPORTED / f"{key}.parquet", imported_table(conversations))
+    source = Path(params.conversations.sources[key].path)
+    write_imported(paths.IMPORTED / f"{key}.parquet", read_english(source))

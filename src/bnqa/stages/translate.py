@@ -1,14 +1,17 @@
 """Translate every segment of the conversations."""
 
+from bnqa.conversations.parts import read_parts, writing_parts
 from bnqa.conversations.translation import translate_segments
-from bnqa.files import write_parquet
-from bnqa.formats.tables import read_parquet
 from bnqa.params.schema import Params
 from bnqa.stages import paths
-from bnqa.validation.gate import validate
+from bnqa.validation.gate import Gate
 
 
 def run(params: Params) -> None:
-    segments = translate_segments(read_parquet(paths.SEGMENTS), params.translate.system, params.language)
-    validate("translations", segments[["id", "source", "translation"]], paths.TRANSLATIONS, params.language)
-    write_parquet(paths.TRANSLATIONS, segments)
+    gate = Gate("translations", paths.TRANSLATIONS, params.language)
+    with writing_parts(paths.TRANSLATIONS) as write:
+        for part in read_parts(paths.SEGMENTS, "Segments translated"):
+            segments = translate_segments(part, params.translate.system, params.language)
+            gate.add(segments[["id", "source", "translation"]])
+            write(segments)
+        gate.check()

@@ -3,12 +3,12 @@
 The rows may come from anyone's file, so a missing or mistyped field is a fact to report, never a crash.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from bnqa.text.answers import holds_answer
 from bnqa.text.bijoy import looks_like_bijoy
@@ -73,12 +73,7 @@ def score_facts(rows: Sequence[Row], language: str) -> Facts:
 
 
 def split_facts(rows: Sequence[Row], language: str) -> Facts:
-    names = [(_text(row, "story_id"), _key(_text(row, "story"), language)) for row in rows]
-    splits_of = defaultdict(set)
-    for row, story_names in zip(rows, names, strict=True):
-        for name in filter(None, story_names):
-            splits_of[name].add(_text(row, "split"))
-    for row, story_names in zip(rows, names, strict=True):
+    for row in rows:
         questions, answers = _list(row, "questions"), _list(row, "answers")
         texts = [
             _text(row, "story"),
@@ -92,7 +87,9 @@ def split_facts(rows: Sequence[Row], language: str) -> Facts:
         yield {
             "complete": bool(_id(row) and questions and all(text.strip() for text in texts)),
             "consecutive_turns": _turn_ids(questions) == turns == _turn_ids(answers),
-            "splits_with_story": max(len(splits_of[name]) for name in story_names),
+            "split_key": hash(_text(row, "split")),
+            "story_id_key": hash(_text(row, "story_id")),
+            "story_key": hash(tidy(_text(row, "story"), language)),
             **_encoding(texts + references, language),
         }
 
@@ -104,6 +101,17 @@ FACTS: dict[str, Callable[[Sequence[Row], str], Facts]] = {
     "scores": score_facts,
     "splits": split_facts,
 }
+
+
+def across_rows(facts: pd.DataFrame) -> pd.DataFrame:
+    """Add what only all the rows together can tell."""
+    if "split_key" not in facts:
+        return facts
+    counts = [
+        facts.groupby(key)["split_key"].transform("nunique").where(facts[key] != hash(""), 0)
+        for key in ("story_id_key", "story_key")
+    ]
+    return facts.assign(splits_with_story=np.maximum(*counts))
 
 
 def ids(rows: Iterable[Row]) -> list[str | None]:

@@ -1,19 +1,53 @@
 """The Great Expectations gate, which data passes before it becomes an output."""
 
-import json
-import re
-import shutil
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from bnqa.errors import BnqaError, some
 from bnqa.files import project_file, project_root
-from bnqa.validation.facts import FACTS, Row, ids
+from bnqa.validation import judge
+from bnqa.validation.facts import FACTS, Row, across_rows, ids
 
-_TRACKING_LOGO = re.compile(r"https://great-expectations-web-assets[^\"')]*")
+_ROWS_NAMED = 20
+
+
+class Gate:
+    """Takes rows part by part, and judges them as one table. It keeps their ids and facts, and no text."""
+
+    def __init__(self, kind: str, where: object, language: str = "bn", documents: int = 30) -> None:
+        judge.start()
+        self.kind, self.where, self.language, self.documents = kind, where, language, documents
+        self._facts: list[pd.DataFrame] = []
+        self._ids: list[pa.Array] = []
+
+    def add(self, rows: pd.DataFrame | Sequence[Row]) -> None:
+        if records := _records(rows):
+            self._facts.append(self._facts_of(records))
+            self._ids.append(pa.array(ids(records), pa.large_string()))
+
+    def check(self, other_splits: Sequence[Row] = ()) -> int:
+        """Run the suite, and return how many expectations it has.
+
+        A failure names the rows, counted from 1, and leaves Data Docs. `other_splits` are rows that are not
+        judged themselves, but with which these must share no story.
+        """
+        names = pa.chunked_array(self._ids, pa.large_string()).combine_chunks()
+        facts = pd.concat([*self._facts, self._facts_of(other_splits)], ignore_index=True)
+        facts = across_rows(facts).iloc[: len(names)].assign(id=names.dictionary_encode().indices.to_pandas())
+        facts.index += 1
+        suite = project_file(f"expectations/{self.kind}.json").absolute()
+        data_docs = project_root() / "reports" / "data-docs" / self.kind
+        verdict = judge.judge(judge.Case(facts, suite, {"documents": self.documents}, data_docs))
+        if not verdict.failures:
+            return verdict.expectations
+        failures = sorted(_describe(rule, numbers, names) for rule, numbers in verdict.failures)
+        heading = f"{self.where} fails the {self.kind} suite:"
+        raise BnqaError("\n".join([heading, *failures, f"Data Docs: {data_docs / 'index.html'}"]))
+
+    def _facts_of(self, rows: Sequence[Row]) -> pd.DataFrame:
+        return pd.DataFrame(FACTS[self.kind](rows, self.language))
 
 
 def validate(
@@ -24,33 +58,10 @@ def validate(
     documents: int = 30,
     other_splits: Sequence[Row] = (),
 ) -> int:
-    """Run the suite for this kind of data, and return how many expectations it has.
-
-    A failure names the rows, counted from 1, and leaves Data Docs. `other_splits` are rows that are not
-    judged themselves, but with which these must share no story.
-    """
-    records = _records(rows)
-    facts = pd.DataFrame(FACTS[kind]([*records, *other_splits], language)).iloc[: len(records)]
-    names = ids(records)
-    facts["id"] = pd.Series(names, dtype="category").cat.codes.replace(-1, None)
-    facts.index += 1
-
-    context, definition = _prepare(kind)
-    result = definition.run(
-        batch_parameters={"dataframe": facts},
-        expectation_parameters={"documents": documents},
-        result_format={"result_format": "COMPLETE"},
-    )
-    if result.success:
-        return len(result.results)
-    # In an empty table every column is missing too, and only the row count says why.
-    failures = [
-        _describe(outcome, names)
-        for outcome in result.results
-        if not outcome.success and (records or "column" not in outcome.expectation_config.kwargs)
-    ]
-    page = _write_data_docs(context, kind)
-    raise BnqaError("\n".join([f"{where} fails the {kind} suite:", *sorted(failures), f"Data Docs: {page}"]))
+    """`Gate.check`, for rows that are all at hand."""
+    gate = Gate(kind, where, language, documents)
+    gate.add(rows)
+    return gate.check(other_splits)
 
 
 def _records(rows: pd.DataFrame | Sequence[Row]) -> Sequence[Row]:
@@ -60,45 +71,9 @@ def _records(rows: pd.DataFrame | Sequence[Row]) -> Sequence[Row]:
     return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
 
 
-def _prepare(kind: str) -> tuple[Any, Any]:
-    import great_expectations as gx  # Seconds to import, so only once there is something to judge.
-
-    path = project_file("expectations") / f"{kind}.json"
-    try:
-        written = json.loads(path.read_bytes())
-        suite = gx.ExpectationSuite(name=kind, expectations=written["expectations"])
-    except (ValueError, KeyError, TypeError, gx.exceptions.GreatExpectationsError) as error:
-        raise BnqaError(
-            f"{path}: not a valid suite ({error}). Correct it, or restore it from Git."
-        ) from error
-    context = gx.get_context(mode="ephemeral")
-    context.variables.progress_bars = {"globally": False}
-    suite = context.suites.add(suite)
-    if len(suite.expectations) != len(written["expectations"]):
-        raise BnqaError(f"{path}: Great Expectations dropped an expectation. Remove any that is repeated.")
-    asset = context.data_sources.add_pandas("bnqa").add_dataframe_asset(kind)
-    definition = gx.ValidationDefinition(
-        name=kind, data=asset.add_batch_definition_whole_dataframe(kind), suite=suite
-    )
-    return context, context.validation_definitions.add(definition)
-
-
-def _describe(outcome: Any, names: Sequence[str | None]) -> str:
-    expectation = outcome.expectation_config
-    rule = f"  - {expectation.description or expectation.type}"
-    numbers = outcome.result.get("unexpected_index_list")
+def _describe(rule: str, numbers: list[int], names: pa.Array) -> str:
     if not numbers:
-        return rule
-    rows = [f"{number} ({names[number - 1]})" if names[number - 1] else number for number in numbers]
-    return f"{rule} Not so in {'row' if len(rows) == 1 else 'rows'} {some(rows, 20)}."
-
-
-def _write_data_docs(context: Any, kind: str) -> Path:
-    folder = project_root() / "reports" / "data-docs" / kind
-    shutil.rmtree(folder, ignore_errors=True)
-    store = {"class_name": "TupleFilesystemStoreBackend", "base_directory": str(folder)}
-    context.add_data_docs_site("bnqa", {"class_name": "SiteBuilder", "store_backend": store})
-    context.build_data_docs(site_names=["bnqa"])
-    for page in folder.rglob("*.html"):  # Its logo reports each view to the publisher.
-        page.write_text(_TRACKING_LOGO.sub("data:,", page.read_text(encoding="utf-8")), encoding="utf-8")
-    return folder / "index.html"
+        return f"  - {rule}"
+    first = ((number, names[number - 1].as_py()) for number in numbers[:_ROWS_NAMED])
+    rows = [*(f"{number} ({name})" if name else number for number, name in first), *numbers[_ROWS_NAMED:]]
+    return f"  - {rule} Not so in {'row' if len(rows) == 1 else 'rows'} {some(rows, _ROWS_NAMED)}."

@@ -1,7 +1,7 @@
 """Baselines that need no fine-tuning: the majority answer, word overlap, and a chat model zero-shot."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bnqa.conversations.baselines.answers import Run
 from bnqa.conversations.baselines.inputs import turn_examples
@@ -11,6 +11,7 @@ from bnqa.long_context.prompts import without_label
 from bnqa.models.chat import chat_signature, complete
 from bnqa.models.training import Prompt
 from bnqa.params.chat import ChatSpec
+from bnqa.progress import progress
 from bnqa.text import languages
 from bnqa.text.answers import answer_tokens
 from bnqa.text.words import terms
@@ -23,15 +24,16 @@ _INSTRUCTION = (
 )
 
 
-def majority(train: Sequence[Conversation], test: Sequence[Conversation], language: str) -> Run:
+def majority(train: Iterable[Conversation], test: Sequence[Conversation], language: str) -> Run:
     """The training split's most common answer, to every question."""
     spellings = Counter(turn.answer for conversation in train for turn in conversation.turns)
-    meanings = {answer: tuple(answer_tokens(answer, language)) for answer in spellings}
-    counts: Counter[tuple[str, ...]] = Counter()
+    meanings = {answer: " ".join(answer_tokens(answer, language)) for answer in spellings}
+    counts: Counter[str] = Counter()
     for answer, count in spellings.items():
         counts[meanings[answer]] += count
     commonest = max(spellings, key=lambda answer: (counts[meanings[answer]], spellings[answer]))
-    return Run(dict.fromkeys(turn_examples(test, language), commonest), "majority")
+    turns = ((conversation.id, turn.turn_id) for conversation in test for turn in conversation.turns)
+    return Run(dict.fromkeys(turns, commonest), "majority")
 
 
 def word_overlap(test: Sequence[Conversation], language: str) -> Run:
@@ -45,8 +47,10 @@ def word_overlap(test: Sequence[Conversation], language: str) -> Run:
         found = keyword_answer(question, [{"title": "", "content": prompt.passage}], language)
         return found or languages.language(language).unknown
 
-    examples = turn_examples(test, language)
-    return Run({key: answer(example.prompt) for key, example in examples.items()}, "word overlap")
+    examples = (
+        item for each in progress(test, "Answering") for item in turn_examples([each], language).items()
+    )
+    return Run({key: answer(example.prompt) for key, example in examples}, "word overlap")
 
 
 def zero_shot(spec: ChatSpec, test: Sequence[Conversation], language: str) -> Run:

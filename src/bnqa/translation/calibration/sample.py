@@ -1,5 +1,6 @@
 """Drawing segments for people to rate, with the weights that make them stand for all segments."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -30,13 +31,22 @@ def ratable(segments: pd.DataFrame) -> pd.DataFrame:
 
 
 def draw_sample(
-    segments: pd.DataFrame, settings: Calibrate, estimate: Estimate, language: str, seed: int
+    segments: pd.DataFrame,
+    settings: Calibrate,
+    estimate: Estimate,
+    language: str,
+    seed: int,
+    read_rows: Callable[[pd.Index], pd.DataFrame] | None = None,
 ) -> Sample:
-    """Draw from `ratable` segments. Those that come without `score` and `flags` get them."""
+    """Draw from `ratable` segments. Those that come without `score` and `flags` get them.
+
+    With `read_rows`, the segments need no text: it is asked for the few rows that are drawn.
+    """
     if segments.empty:
         raise BnqaError("No segment has both a source and a translation to rate. Check the translations.")
     size = min(max(settings.pool_size, settings.sample_size), len(segments))
-    pool = tidied(segments.sample(size, random_state=seed), language)
+    pool = segments.sample(size, random_state=seed)
+    pool = tidied(read_rows(pool.index) if read_rows else pool, language)
     if "score" not in pool:
         pool = with_scores(pool, estimate, language)
     second = second_scores(pool.assign(language=language), estimate.scorer, settings.second_scorer)
