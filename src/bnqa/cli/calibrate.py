@@ -11,7 +11,7 @@ from bnqa.files import write_json
 from bnqa.formats.pairs import read_pairs
 from bnqa.formats.parallel import read_parallel
 from bnqa.formats.ratings import holds_ratings
-from bnqa.formats.tables import TABLE_SUFFIXES, write_sheet
+from bnqa.formats.tables import SHEET_SUFFIXES, TABLE_SUFFIXES, write_sheet
 from bnqa.formats.typeset import markdown
 from bnqa.models.scorers import SCORERS
 from bnqa.params.calibration import Calibrate
@@ -87,7 +87,7 @@ def _fit(options: Namespace, settings: Calibrate, estimate: Estimate) -> None:
 
 
 def _draw(options: Namespace, settings: Calibrate, estimate: Estimate) -> None:
-    if options.out.suffix.lower() not in (".csv", ".tsv", ".xlsx"):
+    if options.out.suffix.lower() not in SHEET_SUFFIXES:
         raise BnqaError(f"{options.out}: a sample is a spreadsheet. End --out in .csv, .tsv or .xlsx.")
     if options.score_column:
         raise BnqaError("--draw runs two scorers itself. Leave out --score-column.")

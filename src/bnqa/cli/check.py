@@ -9,8 +9,10 @@ import pandas as pd
 from bnqa.cli.options import add_language
 from bnqa.conversations.splits import SPLITS
 from bnqa.errors import BnqaError, some
-from bnqa.formats.plain import format_suffix, read_objects
-from bnqa.formats.tables import read_parquet, read_table
+from bnqa.formats.opening import format_suffix
+from bnqa.formats.parquet import parquet_records
+from bnqa.formats.plain import read_objects
+from bnqa.formats.tables import SHEET_SUFFIXES, read_table
 from bnqa.validation.gate import validate
 
 # The first kind that has one of its fields in the file is the file's kind.
@@ -48,8 +50,8 @@ def run(options: Namespace) -> None:
 
 def _rows(path: Path) -> list[dict[str, Any]]:
     if format_suffix(path) == ".parquet":
-        return read_parquet(path).to_dict("records")
-    if format_suffix(path) not in (".csv", ".tsv", ".xlsx"):
+        return list(parquet_records(path))
+    if format_suffix(path) not in SHEET_SUFFIXES:
         return read_objects(path)
     table = read_table(
         path, {"id": ()}, dict.fromkeys(("title", "text", "source", "translation", "score"), ())

@@ -9,7 +9,7 @@ from bnqa.cli.options import add_language
 from bnqa.errors import BnqaError
 from bnqa.files import write_jsonl
 from bnqa.formats.questions import read_questions
-from bnqa.formats.tables import write_sheet
+from bnqa.formats.tables import SHEET_SUFFIXES, write_sheet
 from bnqa.long_context.curate import curate
 from bnqa.long_context.generate import generate
 from bnqa.long_context.review import review_sheet
@@ -18,8 +18,6 @@ from bnqa.params.chat import PRESETS, ChatSpec
 from bnqa.params.load import checked
 from bnqa.params.passages import Curate
 from bnqa.progress import note
-
-_LONGEST_EXCEL_CELL = 32_767
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -75,17 +73,13 @@ def _generate(options: Namespace) -> None:
 
 
 def _export(options: Namespace) -> None:
-    suffix = options.out.suffix.lower()
-    if suffix not in (".xlsx", ".csv", ".tsv"):
+    if options.out.suffix.lower() not in SHEET_SUFFIXES:
         raise BnqaError(f"{options.out}: not the name of a spreadsheet. End it in .xlsx, .csv or .tsv.")
     if options.out.exists():
         raise BnqaError(
             f"{options.out} exists, and may hold someone's decisions. Move it or use another name."
         )
     questions = [question for path in options.questions for question in read_questions(path)]
-    for question in questions:
-        if suffix == ".xlsx" and len(question.context) > _LONGEST_EXCEL_CELL:
-            raise BnqaError(f"The passage of question {question.id} is too long for Excel. Export to .csv.")
     write_sheet(options.out, review_sheet(questions, Curate(), options.language))
     note(
         f"{options.out}: {len(questions)} questions. Write accept, edit or reject under `decision`, "

@@ -6,17 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from bnqa.errors import BnqaError
-from bnqa.formats.plain import read_objects
+from bnqa.formats.plain import iter_objects
+from bnqa.limits import check_segment
 
 Instance = dict[str, Any]
 
 
 def read_benchmark(path: Path) -> list[Instance]:
     """Every instance with its text as it stands, and with an id, `answers` and `metadata.passage_id`."""
-    records = read_objects(path)
-    if not records:
+    records = enumerate(iter_objects(path), 1)
+    instances = [as_instance(record, f"{path}, record {number}") for number, record in records]
+    if not instances:
         raise BnqaError(f"{path}: holds no instances. Give a benchmark, such as one from `bnqa build`.")
-    return [as_instance(record, f"{path}, record {number}") for number, record in enumerate(records, 1)]
+    return instances
 
 
 def is_instance(record: Mapping[str, Any]) -> bool:
@@ -90,6 +92,8 @@ def _completed(record: Mapping[str, Any], where: str) -> Instance:
     answers = list(dict.fromkeys(str(answer) for answer in given if str(answer).strip()))
     if not answers or not record["question"].strip():
         raise BnqaError(f"{where}: the question or its answer is empty. Fill it in.")
+    for text in (record["question"], *answers):
+        check_segment(text, where, "the question or an answer")
     content = documents[gold]["content"]
     return {
         **record,

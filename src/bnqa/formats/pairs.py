@@ -6,9 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from bnqa.errors import BnqaError
-from bnqa.formats.ratings import OPTIONAL, REQUIRED, as_number, as_truth, as_weight
+from bnqa.formats.ratings import OPTIONAL, REQUIRED, as_number, as_truth, as_weight, check_pair
 from bnqa.formats.tables import read_table
-from bnqa.text.bijoy import refuse_bijoy
 
 PAIR = ["source", "translation"]
 _SIDES = {side: REQUIRED[side] for side in PAIR}
@@ -21,14 +20,14 @@ def read_pairs(path: Path) -> pd.DataFrame:
     if table.empty:
         raise BnqaError(f"{path}: has no rows under its header. Add sources and their translations.")
     places = [f"{path}, row {number}" for number in table.index]
-    for translation, place in zip(table["translation"], places, strict=True):
-        refuse_bijoy(translation, place)
+    for source, translation, place in zip(table["source"], table["translation"], places, strict=True):
+        check_pair(source, translation, place)
     return table.assign(
         id=[name.strip() or str(number) for number, name in enumerate(table["id"], 1)],
         kind=table["kind"].str.strip().str.lower(),
         weight=list(map(as_weight, table["weight"], places)),
         repaired=list(map(as_truth, table["repaired"], places)),
-        fixed=table["fixed"].str.lower() == "true",
+        fixed=table["fixed"].str.strip().str.lower() == "true",
     ).reset_index(drop=True)
 
 

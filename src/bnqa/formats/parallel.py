@@ -5,11 +5,12 @@ from pathlib import Path
 
 from bnqa.errors import BnqaError
 from bnqa.formats.plain import read_lines
+from bnqa.limits import check_segment
 from bnqa.text.bijoy import refuse_bijoy
 
 
 def read_parallel(source_path: Path, target_path: Path) -> tuple[list[str], list[str]]:
-    sources = read_lines(source_path)
+    sources = within_limit(read_lines(source_path), f"{source_path}, line")
     targets = read_translations(target_path, sources, str(source_path))
     if not any(source.strip() for source in sources):
         raise BnqaError(f"{source_path}: holds no text. Give a file with one segment on each line.")
@@ -32,8 +33,14 @@ def read_translations(path: Path, sources: Sequence[str], sources_name: str) -> 
     return in_unicode(lines, f"{path}, line")
 
 
-def in_unicode(texts: list[str], place: str) -> list[str]:
-    """The texts, unless one is in the Bijoy font encoding. `place` goes before its number."""
+def within_limit(texts: list[str], place: str) -> list[str]:
     for number, text in enumerate(texts, 1):
+        check_segment(text, f"{place} {number}")
+    return texts
+
+
+def in_unicode(texts: list[str], place: str) -> list[str]:
+    """The texts, unless one is too long or in the Bijoy font encoding. `place` goes before its number."""
+    for number, text in enumerate(within_limit(texts, place), 1):
         refuse_bijoy(text, f"{place} {number}")
     return texts

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from bnqa.errors import BnqaError
 from bnqa.formats import text_files
+from bnqa.formats.archives import ARCHIVE_SUFFIXES
+from bnqa.formats.opening import format_suffix
 from bnqa.formats.passage_tables import read_passage_table
-from bnqa.formats.plain import format_suffix, read_objects
+from bnqa.formats.plain import JSON_SUFFIXES, iter_objects
 from bnqa.formats.qa_documents import holds_documents, read_documents
 from bnqa.formats.tables import TABLE_SUFFIXES
 from bnqa.formats.wiki_dump import read_dump, title_in_url
@@ -30,7 +32,7 @@ def read_passages(path: Path) -> Iterator[Passage]:
     passages = reader(path)
     first = next(passages, None)
     if first is None:
-        raise BnqaError(f"{path}: holds no articles or passages. See docs/passages.md for what is read.")
+        raise BnqaError(f"{path}: holds no articles or passages. See docs/formats.md for what is read.")
     yield first
     yield from passages
 
@@ -59,7 +61,7 @@ def _read_folder(folder: Path) -> Iterator[Passage]:
 
 
 def _read_json(path: Path) -> Iterator[Passage]:
-    first = next(iter(read_objects(path)), {})
+    first = next(iter_objects(path), {})
     return read_documents(path, first) if holds_documents(first) else read_passage_table(path)
 
 
@@ -72,7 +74,7 @@ def _reader_for(path: Path) -> Reader | None:
 _READERS: dict[str, Reader] = {
     ".xml": read_dump,
     ".txt": text_files.read_text_file,
-    **dict.fromkeys(text_files.ARCHIVE_SUFFIXES, text_files.read_archive),
+    **dict.fromkeys(ARCHIVE_SUFFIXES, text_files.read_archive),
     **dict.fromkeys(TABLE_SUFFIXES, read_passage_table),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), _read_json),
+    **dict.fromkeys(JSON_SUFFIXES, _read_json),
 }

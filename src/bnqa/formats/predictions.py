@@ -7,13 +7,16 @@ from typing import Any
 from bnqa.errors import BnqaError, some
 from bnqa.files import write_json
 from bnqa.formats.conversations.records import Fields
-from bnqa.formats.plain import format_suffix, read_objects
+from bnqa.formats.opening import format_suffix
+from bnqa.formats.plain import read_objects
+from bnqa.formats.tables import SHEET_SUFFIXES, read_rows
+from bnqa.limits import check_segment
 from bnqa.params.load import checked
 
 TurnKey = tuple[str, int]  # The conversation's id, and the turn's.
 Predictions = dict[TurnKey, str | None]  # None is no answer, like a turn that is not there.
 
-_TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
+_TABLES = (*SHEET_SUFFIXES, ".parquet")
 _COLUMNS = {"id": ["conversation_id"], "turn_id": ["turn"], "answer": []}
 
 
@@ -32,6 +35,7 @@ def read_predictions(path: Path) -> Predictions:
                 "Give one record for each turn, with `id`, `turn_id` and `answer`."
             )
         row = checked(_Prediction, record, where)
+        check_segment(row.answer or "", where, "the answer")
         if answers.setdefault((row.id, row.turn_id), row.answer) != row.answer:
             raise BnqaError(f"{where}: a second answer to turn {row.turn_id} of {row.id}. Keep one of them.")
     return answers
@@ -45,8 +49,4 @@ def write_predictions(path: Path, predictions: Mapping[TurnKey, str | None]) -> 
 def _records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     if format_suffix(path) not in _TABLES:
         return ((f"{path}, record {number}", record) for number, record in enumerate(read_objects(path), 1))
-    from bnqa.formats.tables import read_table  # Only a table pays for importing pandas.
-
-    return (
-        (f"{path}, row {number}", row) for number, row in read_table(path, _COLUMNS).to_dict("index").items()
-    )
+    return ((f"{path}, row {number}", row) for number, row in read_rows(path, _COLUMNS).records.items())

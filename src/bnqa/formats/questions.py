@@ -5,15 +5,18 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
+from warnings import catch_warnings
 
-import numpy as np
-
-from bnqa.errors import BnqaError
+from bnqa.errors import BnqaError, some
 from bnqa.formats.benchmark import as_instance, content_id, credits_of, is_instance
-from bnqa.formats.plain import format_suffix, read_objects
-from bnqa.formats.tables import read_table
+from bnqa.formats.opening import format_suffix
+from bnqa.formats.plain import JSON_SUFFIXES, iter_objects
+from bnqa.formats.tables import read_rows
+from bnqa.limits import SEGMENT_CHARACTERS, check_segment
+from bnqa.progress import note
 from bnqa.records import Question
 from bnqa.text.bijoy import refuse_bijoy
 from bnqa.text.normalize import tidy
@@ -36,9 +39,13 @@ _DECISIONS = {
     "reject": ("reject", "rejected", "drop", "no", "n", "বাতিল", "না"),
     "pending": ("", "pending"),
 }
+# A column that may hold answers, unlike answer_start or is_answerable.
+_OTHER_ANSWERS = re.compile(
+    r"(?:answers?|উত্তর)(?![\s_-]*(?:s?_?start|end|type|able|index|id))", re.IGNORECASE
+)
 # NumPy prints array(['a'], dtype=object), or ['a' 'b'], which Python would read as the one answer ab.
 _STRING_OR_NUMPY = re.compile(
-    r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(\s+(?=['"]))?|\barray(?=\()|,\s*dtype=[^)]*"""
+    r"""('(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?)(\s++(?=['"]))?|\barray(?=\()|,\s*+dtype=[^)]*"""
 )
 
 
@@ -66,12 +73,12 @@ def read_questions(path: Path, source: str = "", licence: str = "") -> list[Ques
 
 
 def _questions(path: Path) -> Iterator[Question]:
-    records = read_objects(path) if format_suffix(path) in (".json", ".jsonl", ".ndjson") else []
-    if not records or not (is_instance(records[0]) or records[0].keys() & {"paragraphs", "qas"}):
-        for number, row in read_table(path, _REQUIRED, _OPTIONAL).to_dict("index").items():
-            yield _from_fields(row, f"{path}, row {number}")
+    records = iter_objects(path) if format_suffix(path) in JSON_SUFFIXES else iter(())
+    first = next(records, {})
+    if not (is_instance(first) or first.keys() & {"paragraphs", "qas"}):
+        yield from _from_table(path)
         return
-    for number, record in enumerate(records, 1):
+    for number, record in enumerate(chain([first], records), 1):
         where = f"{path}, record {number}"
         try:
             rows = [_benchmark_fields(record, where)] if is_instance(record) else _squad_fields(record)
@@ -81,6 +88,15 @@ def _questions(path: Path) -> Iterator[Question]:
                 f"{where}: not in the layout of SQuAD or BanglaRQA ({error}). "
                 "Each passage needs a `context`, and `qas` with a question and its answers."
             ) from error
+
+
+def _from_table(path: Path) -> Iterator[Question]:
+    table = read_rows(path, _REQUIRED, _OPTIONAL, several="answers")
+    if others := [name for name in table.unread if _OTHER_ANSWERS.search(name)]:
+        note(f"{path}: passed over {some(others)}. Further right answers go in answer2, answer3 and so on.")
+    for number, row in table.records.items():
+        answers = [answer for cell in row["answers"] for answer in _references(cell)]
+        yield _from_fields(row | {"answers": answers}, f"{path}, row {number}")
 
 
 def _squad_fields(article: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
@@ -110,11 +126,13 @@ def _benchmark_fields(record: Mapping[str, Any], where: str) -> dict[str, Any]:
 
 def _from_fields(row: Mapping[str, Any], where: str) -> Question:
     for key in ("question", "context"):
-        if isinstance(row[key], Mapping | list | np.ndarray):
+        if isinstance(row[key], Mapping | list):
             raise BnqaError(f"{where}: the {key} is a list or an object. Give it as one string.")
     texts = {key: "" if cell is None else str(cell).strip() for key, cell in row.items() if key != "answers"}
     texts["id"] = texts.get("id") or content_id(texts["question"], texts["context"])
     answers = tuple(dict.fromkeys(filter(None, _references(row["answers"]))))
+    for text in (texts["question"], *answers):
+        check_segment(text, where, "the question or an answer")
     if "decision" not in texts:
         return Question(answers=answers, **texts)
     written = tidy(texts.pop("decision"))
@@ -129,12 +147,15 @@ def _references(value: Any) -> list[str]:
     if isinstance(value, Mapping):
         texts = value["answer_text"] if "answer_text" in value else value.get("text")
         return _references([texts] if isinstance(texts, str) else texts)
-    if isinstance(value, list | np.ndarray):  # Parquet gives lists as arrays.
+    if isinstance(value, list | tuple):
         nested = ([item.strip()] if isinstance(item, str) else _references(item) for item in value)
         return [answer for answers in nested for answer in answers]
     text = "" if value is None else str(value).strip()
-    if text.startswith(("['", '["', "[{", "[]", "{'", '{"')):
-        with suppress(ValueError, SyntaxError, TypeError):
+    if len(text) <= SEGMENT_CHARACTERS and text.startswith(("['", '["', "[{", "[]", "{'", '{"')):
+        with (
+            suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
+            catch_warnings(action="ignore"),
+        ):
             literal = _STRING_OR_NUMPY.sub(lambda part: (part[1] or "") + "," * bool(part[2]), text)
-            return _references(ast.literal_eval(literal))
+            return [answer.encode().decode() for answer in _references(ast.literal_eval(literal))]
     return [line.strip() for line in text.split("\n")]

@@ -1,13 +1,16 @@
 """Ratings of translations from 0 to 100: our app's, a spreadsheet's, or WMT's."""
 
 import math
+import shutil
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from bnqa.errors import BnqaError
-from bnqa.formats.tables import read_table
+from bnqa.files import project_root, replacing, sha256
+from bnqa.formats.tables import read_rows
+from bnqa.limits import check_segment
 from bnqa.progress import note
 from bnqa.text.bijoy import refuse_bijoy
 
@@ -26,16 +29,18 @@ _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 def read_ratings(path: Path) -> pd.DataFrame:
     """One row for each single rating, with all of `COLUMNS`. Text is as the file has it.
 
-    A cell may list several raters' ratings, as WMT's do. Without a rater column, the ratings of a
-    segment go to raters "1", "2" and so on. Without ids, each distinct pair gets a number.
+    Several raters' ratings may stand in one cell, as WMT's do, or in numbered columns. Without a rater
+    column, the ratings of a segment go to raters "1", "2" and so on. Without ids, each distinct pair gets
+    a number.
     """
-    table = read_table(path, REQUIRED, OPTIONAL).reindex(columns=COLUMNS, fill_value="")
+    table = read_rows(path, REQUIRED, OPTIONAL, several="rating").records
     rows, unrated = [], 0
     numbers: dict[tuple[str, str], int] = {}
-    for number, row in zip(table.index, table.to_dict("records"), strict=True):
+    for number, given_cells in table.items():
+        row = dict.fromkeys(COLUMNS, "") | given_cells
         place = f"{path}, row {number}"
         pair = (str(row["source"]), str(row["translation"]))
-        refuse_bijoy(pair[1], place)
+        check_pair(*pair, place)
         segment = {
             "id": str(row["id"]).strip() or str(numbers.setdefault(pair, len(numbers) + 1)),
             "source": pair[0],
@@ -45,7 +50,7 @@ def read_ratings(path: Path) -> pd.DataFrame:
             "weight": as_weight(row["weight"], place),
             "repaired": as_truth(row["repaired"], place),
         }
-        given = _ratings(row["rating"], place)
+        given = [rating for cell in row["rating"] for rating in _ratings(cell, place)]
         rows += [{**segment, "rating": rating} for rating in given]
         unrated += not given
     if not rows:
@@ -62,13 +67,30 @@ def read_ratings(path: Path) -> pd.DataFrame:
 def holds_ratings(path: Path) -> bool:
     """Whether someone may have typed ratings into a sheet. Only one that is sure to have none does not."""
     try:
-        return any(str(cell).strip() for cell in read_table(path, REQUIRED)["rating"])
+        rows = read_rows(path, REQUIRED, several="rating").records.values()
+        return any(str(cell).strip() for row in rows for cell in row["rating"])
     except BnqaError:
         return path.stat().st_size > 0
 
 
+def keep_typed_ratings(sheet: Path) -> None:
+    """Copy a sheet that is about to be replaced to annotations/, if ratings were typed into it."""
+    if sheet.is_file() and holds_ratings(sheet):
+        name = Path("annotations", f"{sheet.stem}-{sha256(sheet)[:8]}{sheet.suffix}")
+        if not (copy := project_root() / name).exists():  # If it does, it may have been filled in further.
+            with replacing(copy) as draft:
+                shutil.copyfile(sheet, draft)
+        note(f"{sheet} held ratings, which are now in {name}. Name that file under `calibrate.ratings`.")
+
+
+def check_pair(source: str, translation: str, place: str) -> None:
+    check_segment(source, place, "the source")
+    check_segment(translation, place, "the translation")
+    refuse_bijoy(translation, place)
+
+
 def _ratings(cell: Any, place: str) -> list[float]:
-    text = str(cell.tolist() if hasattr(cell, "tolist") else cell).strip()
+    text = str(cell).strip()
     parts = text.strip("[]").split(",") if text.startswith("[") else [text]
     ratings = [as_number(part) for part in parts if part.strip()]
     if not all(0 <= rating <= 100 for rating in ratings):

@@ -1,24 +1,23 @@
 """Translation test sets as their publishers ship them: a folder, an archive or one table."""
 
-import tarfile
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator, Sequence
+import glob
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from pathlib import Path
+from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
 from bnqa.errors import BnqaError, some
-from bnqa.formats.parallel import in_unicode, read_parallel
+from bnqa.formats.archives import ARCHIVE_SUFFIXES, members
+from bnqa.formats.opening import format_suffix
+from bnqa.formats.parallel import in_unicode, read_parallel, within_limit
 from bnqa.formats.tables import TABLE_SUFFIXES, read_table
 from bnqa.params.comparison import ParallelSet
 from bnqa.text import languages
 
 Sides = tuple[list[str], list[str]]  # Sources and references.
-
-_ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 
 
 @dataclass(frozen=True)
@@ -69,13 +68,18 @@ def _read(spec: ParallelSet, path: Path, language: str) -> Sides:
         return _read_both(path, language)
     if not spec.layout:
         names = [str(spec.source), str(spec.reference)]
-        with _unpacked(path, names) as folder:
-            return read_parallel(folder / names[0], folder / names[1])
+        if not _is_archive(path):
+            return read_parallel(path / names[0], path / names[1])
+        with _files(path, [glob.escape(PurePath(name).as_posix()) for name in names]) as files:
+            if missing := [name for name in names if path / name not in files]:
+                raise BnqaError(
+                    f"{path}: holds no file {missing[0]}. Give its whole path within the archive."
+                )
+            return read_parallel(files[path / names[0]], files[path / names[1]])
     if (archive := path / LAYOUTS[spec.layout].archive).is_file():
         path = archive
     releases = _releases(spec, language)
-    with _unpacked(path, [pattern for release in releases for pattern in release]) as folder:
-        files = sorted(folder.rglob("*"))
+    with _files(path, [pattern for release in releases for pattern in release]) as files:
         for release in releases:
             found = [file for pattern in release for file in _find(pattern, files)]
             if len(found) == len(release):
@@ -103,11 +107,11 @@ def _matches(name: str, pattern: str) -> bool:
     return fnmatchcase(f"/{name}".lower(), f"*/{pattern}".lower())
 
 
-def _find(pattern: str, files: Sequence[Path]) -> list[Path]:
+def _find(pattern: str, files: Mapping[Path, Path]) -> list[Path]:
     found = [file for file in files if _matches(file.absolute().as_posix(), pattern)]
     if len(found) > 1:
         raise BnqaError(f"{some(found, 3)}: each could be the test set. Give the path of just one.")
-    return found
+    return [files[name] for name in found]
 
 
 def _read_both(path: Path, language: str) -> Sides:
@@ -116,7 +120,9 @@ def _read_both(path: Path, language: str) -> Sides:
         return tag, f"sentence_{tag}", code
 
     table = read_table(path, {"source": names("en"), "reference": names(language)}).astype(str)
-    return table["source"].tolist(), in_unicode(table["reference"].tolist(), f"{path}, reference")
+    return within_limit(table["source"].tolist(), f"{path}, source"), in_unicode(
+        table["reference"].tolist(), f"{path}, reference"
+    )
 
 
 def _read_pair(source: Path, reference: Path) -> Sides:
@@ -133,30 +139,39 @@ def _read_pair(source: Path, reference: Path) -> Sides:
     if sources["id"].duplicated().any() or set(sources["id"]) != set(references["id"]):
         raise BnqaError(f"{source} and {reference}: their ids do not pair up. Take both from one release.")
     paired = references.set_index("id")["text"][sources["id"]].tolist()
-    return sources["text"].tolist(), in_unicode(paired, f"{reference}, reference")
+    return within_limit(sources["text"].tolist(), f"{source}, source"), in_unicode(
+        paired, f"{reference}, reference"
+    )
 
 
 @contextmanager
-def _unpacked(path: Path, patterns: Sequence[str]) -> Iterator[Path]:
-    """The folder itself, or one with the archive's matching files: it may hold gigabytes of others."""
-    if not (path.name.lower().endswith(_ARCHIVES) and path.is_file()):
-        yield path
+def _files(path: Path, patterns: Sequence[str]) -> Iterator[dict[Path, Path]]:
+    """The files that match, by their names, each with the place to read it from.
+
+    An archive may hold gigabytes of others. Its files are copied out under numbers, never by their own paths.
+    """
+
+    def wanted(name: str) -> bool:
+        return any(_matches(name, pattern) for pattern in patterns)
+
+    if not _is_archive(path):
+        yield {file: file for file in sorted(path.rglob("*")) if wanted(file.absolute().as_posix())}
         return
     with TemporaryDirectory() as folder:
+        copies: dict[Path, Path] = {}
+        for name, content in members(path, wanted):
+            if content:
+                copy = Path(folder, f"{len(copies)}.copy{format_suffix(PurePath(name))}")
+                with copies.setdefault(path / name.lstrip("/"), copy).open("wb") as file:
+                    shutil.copyfileobj(content, file)
         try:
-            _extract(path, folder, lambda name: any(_matches(name, pattern) for pattern in patterns))
-        except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError) as error:
-            raise BnqaError(f"{path}: damaged or cut short. Get the file again.") from error
-        try:
-            yield Path(folder)
+            yield copies
         except BnqaError as error:
-            raise BnqaError(str(error).replace(folder, str(path))) from error
+            message = str(error)
+            for name_in_archive, copy in copies.items():
+                message = message.replace(str(copy), str(name_in_archive))
+            raise BnqaError(message) from error
 
 
-def _extract(path: Path, folder: str, wanted: Callable[[str], bool]) -> None:
-    if path.suffix.lower() == ".zip":
-        with zipfile.ZipFile(path) as zipped:
-            zipped.extractall(folder, [name for name in zipped.namelist() if wanted(name)])
-    else:
-        with tarfile.open(path) as tar:
-            tar.extractall(folder, (member for member in tar if wanted(member.name)), filter="data")
+def _is_archive(path: Path) -> bool:
+    return format_suffix(path) in ARCHIVE_SUFFIXES and path.is_file()

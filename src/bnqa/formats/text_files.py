@@ -1,28 +1,27 @@
 """Text files, each an article named by its file, alone or in an archive that is read and never unpacked."""
 
-import bz2
+import io
 import re
-import tarfile
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
 
-from bnqa.errors import BnqaError, some
+from bnqa.errors import some
 from bnqa.formats import wikiextractor
-from bnqa.formats.plain import decode, format_suffix, opened, read_text
+from bnqa.formats.archives import members
+from bnqa.formats.opening import format_suffix, opened
+from bnqa.formats.plain import lines_of, text_of
 from bnqa.progress import note
 from bnqa.records import Passage
 
-ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz")
 _HOUSEKEEPING = re.compile(
-    r"(?:^|/)(?:(?:readme|licen[cs]e|copying|changelog|requirements|robots)(?:\.\w+)?$|\._|\.[^/.]+/|__macosx/)",
+    r"(?:^|/)(?:(?:readme|licen[cs]e|copying|changelog|requirements|robots)(?:\.\w+)?$"
+    r"|\._|~\$|\.[^/.]+/|__macosx/)",
     re.IGNORECASE,
 )
 # What browsers and crawlers add to a page's title when they save it.
 _SAVED_PAGE_ENDING = re.compile(
     r"(?: [-–] (?:উইকিপিডি(?:\u09df|য\u09bc)া|বাংলাপিডি(?:\u09df|য\u09bc)া|Wikipedia|Banglapedia))?"
-    r"(?:_+\d{4}-\d\d-\d\d[\d _:-]*)?(?:\.txt)?(?:\.(?:gz|bz2|xz))?$",
+    r"(?:(?<!_)_++\d{4}-\d\d-\d\d[\d _:-]{0,30})?(?:\.txt)?(?:\.(?:gz|bz2|xz))?$",
     re.IGNORECASE,
 )
 
@@ -43,43 +42,24 @@ def note_passed_over(path: Path, names: list[str]) -> None:
 
 
 def read_text_file(path: Path) -> Iterator[Passage]:
-    return _articles(read_text(path), path.name, str(path))
+    with opened(path) as file:
+        yield from _articles(file, path.name, str(path))
 
 
 def read_archive(path: Path) -> Iterator[Passage]:
     others = []
-    with opened(path) as file:
-        try:
-            for name, member in _zip_members(file) if format_suffix(path) == ".zip" else _tar_members(file):
-                if is_text_file(name) and not is_housekeeping(name):
-                    where = f"{path}: {name}"
-                    content = bz2.decompress(member.read()) if name.endswith(".bz2") else member.read()
-                    yield from _articles(decode(content, where).replace("\r\n", "\n"), Path(name).name, where)
-                else:
-                    others.append(name)
-        except (tarfile.TarError, zipfile.BadZipFile, RuntimeError, ValueError) as error:
-            reason = str(error).partition("\n")[0].rstrip(":")
-            raise BnqaError(f"{path}: not a readable archive ({reason}). Get or pack it again.") from error
+    for name, content in members(path, lambda name: is_text_file(name) and not is_housekeeping(name)):
+        if content:
+            yield from _articles(content, Path(name).name, f"{path}: {name}")
+        else:
+            others.append(name)
     note_passed_over(path, others)
 
 
-def _articles(text: str, file_name: str, where: str) -> Iterator[Passage]:
-    if wikiextractor.is_extracted(text):
-        yield from wikiextractor.read_extracted(text, where)
+def _articles(file: io.BufferedReader, file_name: str, where: str) -> Iterator[Passage]:
+    if wikiextractor.is_extracted(file.peek()):
+        yield from wikiextractor.read_extracted(lines_of(file, where), where)
     else:
-        title = _SAVED_PAGE_ENDING.sub("", file_name).replace("_", " ")
-        yield Passage(title or file_name, text, title)
-
-
-def _zip_members(file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    with zipfile.ZipFile(file, metadata_encoding="utf-8") as archive:
-        yield from (
-            (entry.filename, archive.open(entry)) for entry in archive.infolist() if not entry.is_dir()
-        )
-
-
-def _tar_members(file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    with tarfile.open(fileobj=file, encoding="utf-8", errors="replace") as archive:
-        for entry in archive:
-            if entry.isfile() and (member := archive.extractfile(entry)):  # Links are not followed.
-                yield entry.name, member
+        name = file_name.encode(errors="replace").decode()  # A folder's names need not be UTF-8.
+        title = _SAVED_PAGE_ENDING.sub("", name).replace("_", " ")
+        yield Passage(title or name, text_of(lines_of(file, where), where), title)

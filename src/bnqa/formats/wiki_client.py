@@ -104,16 +104,19 @@ class WikiClient:
         return reply
 
 
+def contact() -> str:
+    if given := " ".join(os.environ.get("BNQA_CONTACT", "").split()):
+        return given
+    raise BnqaError(
+        "A wiki's operators need a way to reach whoever crawls it. "
+        "Set BNQA_CONTACT to your email address or the address of your user page."
+    )
+
+
 @contextmanager
 def wiki_client(api: str, crawl: str) -> Iterator[WikiClient]:
     """A client whose replies are kept until the block ends well, so that the crawl after that is fresh."""
-    contact = " ".join(os.environ.get("BNQA_CONTACT", "").split())
-    if not contact:
-        raise BnqaError(
-            f"{api}: a wiki's operators need a way to reach whoever crawls it. "
-            "Set BNQA_CONTACT to your email address or the address of your user page."
-        )
-    agent = f"bnqa/{version('bnqa')} ({contact}) httpx/{httpx.__version__}"
+    agent = f"bnqa/{version('bnqa')} ({contact()}) httpx/{httpx.__version__}"
     journal = cache_folder() / "crawls" / _digest([api, crawl])
     with httpx.Client(headers={b"User-Agent": agent.encode()}, timeout=60) as http:
         yield WikiClient(api, http, journal)

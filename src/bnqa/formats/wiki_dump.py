@@ -1,18 +1,21 @@
 """MediaWiki XML dumps and Special:Export files, streamed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
-from xml.etree.ElementTree import Element, ParseError, iterparse
-from xml.parsers.expat import ErrorString
 
-from bnqa.errors import BnqaError
-from bnqa.formats.plain import opened
+from bnqa.formats.opening import opened
 from bnqa.formats.wikitext import first_category, to_prose
+from bnqa.formats.xml_events import MalformedXml, closed_elements
 from bnqa.parallel import map_batches
 from bnqa.progress import note
 from bnqa.records import Passage
+
+_PARTS = {
+    *(("page", name) for name in ("title", "ns", "id", "redirect", "revision")),
+    *(("revision", name) for name in ("id", "text")),
+}
 
 
 def read_dump(path: Path) -> Iterator[Passage]:
@@ -31,45 +34,40 @@ def _as_prose(articles: list[Passage]) -> list[Passage]:
 
 
 def _articles(path: Path) -> Iterator[Passage]:
-    address, others = "", 0
-    for name, element in _elements(path):
-        if name == "base":  # The main page's address, which ends in its title.
-            base = element.text or ""
-            address = base[: max(base.rfind("/"), base.rfind("=")) + 1]
-        elif name == "page":
-            revisions = element.findall("{*}revision")
-            if (
-                element.findtext("{*}ns", "0") != "0"
-                or element.find("{*}redirect") is not None
-                or not revisions
-            ):
-                others += 1
-            else:
-                title = element.findtext("{*}title", "")
-                yield Passage(
-                    id=element.findtext("{*}id") or title,
-                    text=revisions[-1].findtext("{*}text", ""),
-                    title=title,
-                    url=address and address + title_in_url(title),
-                    revision=revisions[-1].findtext("{*}id", ""),
-                )
-            element.clear()
+    address, title, others = "", "", 0
+    page: dict[tuple[str, str], str] = {}  # A later revision takes the place of an earlier one.
+    with opened(path) as file:
+        try:
+            for parent, name, text in closed_elements(file, path):
+                if (parent, name) in _PARTS:
+                    page[parent, name] = text
+                    title = text if name == "title" else title
+                elif name == "base":  # The main page's address, which ends in its title.
+                    address = text[: max(text.rfind("/"), text.rfind("=")) + 1].strip()
+                elif name == "page":
+                    if _is_article(page):
+                        yield _passage(page, address)
+                    else:
+                        others += 1
+                    page = {}
+        except MalformedXml as error:
+            near = f", in or after the page {title[:100]!r}" if title else ""
+            raise MalformedXml(error.place + near, error.reason) from error
     if others:
         note(f"{path}: passed over {others} redirects and other pages that are not articles.")
 
 
-def _elements(path: Path) -> Iterator[tuple[str, Element]]:
-    title = ""
-    with opened(path) as file:
-        try:
-            for _, element in iterparse(file):
-                name = element.tag.rpartition("}")[2]
-                title = (element.text or "") if name == "title" else title
-                yield name, element
-        except ParseError as error:
-            line, column = error.position
-            near = f", in or after the page {title!r}" if title else ""
-            raise BnqaError(
-                f"{path}, line {line}, column {column + 1}{near}: not well-formed XML "
-                f"({ErrorString(error.code)}). Correct the file there, or get it again."
-            ) from error
+def _is_article(page: Mapping[tuple[str, str], str]) -> bool:
+    in_main_space = page.get(("page", "ns"), "0").strip() == "0"
+    return in_main_space and ("page", "revision") in page and ("page", "redirect") not in page
+
+
+def _passage(page: Mapping[tuple[str, str], str], address: str) -> Passage:
+    title = page.get(("page", "title"), "").strip()
+    return Passage(
+        id=page.get(("page", "id"), "").strip() or title,
+        text=page.get(("revision", "text"), ""),
+        title=title,
+        url=address and address + title_in_url(title),
+        revision=page.get(("revision", "id"), "").strip(),
+    )

@@ -7,6 +7,7 @@ import html
 import re
 from collections.abc import Callable
 
+from bnqa import limits
 from bnqa.formats.wiki_templates import GAP, render_template
 
 _MARKUP = re.compile(r"\[\[|\]\]|\{[{|]|''|<[/!a-zA-Z]|&#?\w+;|__[A-Z]|\[(?:https?:)?//|==")
@@ -33,7 +34,7 @@ _TABLE_EDGE = re.compile(r"\n[ :]*(\{\||\|\})")
 _EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ *([^\[\]\n]*+)\]")
 _EMPHASIS = re.compile("''+")
 _SWITCH = re.compile("__[A-Z]+__")
-_ENTITY = re.compile(r"&#?\w+;")
+_ENTITY = re.compile(r"&#?\w{1,32};")
 _HEADING = re.compile(r"(?m)^=+ *([^=\n].*?) *==* *$")
 _CATEGORY_NAMES = "category|বিষ(?:\u09df|য\u09bc)শ্রেণ[ীি]|kategorie|श्रेणी|वर्ग|શ્રેણી|பகுப்பு|వర్గం"
 _CATEGORY = re.compile(rf"\[\[ *(?:{_CATEGORY_NAMES}) *: *([^\[\]|{{}}]+)", re.IGNORECASE)
@@ -61,14 +62,14 @@ def to_prose(wikitext: str) -> str:
         elif text:
             lines.append(text.strip("= ") if line[0] == "=" else text)
         runs_on = is_plain and text[-1] not in _ENDS_LINE
-    return _unescape("\n\n".join(lines))
+    return unescape("\n\n".join(lines))
 
 
 def strip_markup(text: str) -> str:
     """Any text without the wikitext and HTML that was left in it. Its lines stay as they are."""
     if not _MARKUP.search(text):
         return text
-    return _unescape(_HEADING.sub(r"\1", _without_markup(_unescape(text))))
+    return unescape(_HEADING.sub(r"\1", _without_markup(unescape(text))))
 
 
 def first_category(wikitext: str) -> str:
@@ -95,7 +96,7 @@ def _replace_nested(text: str, brackets: re.Pattern[str], opener: str, render: C
             levels.append([])
         elif len(levels) > 1:
             inner = "".join(levels.pop())
-            levels[-1].append(render(inner))
+            levels[-1].append(render(inner) if len(levels) <= limits.NESTING else GAP)
         levels[-1].append(following)
     return "".join(piece for level in levels for piece in level)
 
@@ -139,5 +140,5 @@ def _render_script_digits(element: re.Match[str]) -> str:
     return "".join(_RAISED[element[1]][place] for place in places)
 
 
-def _unescape(text: str) -> str:
+def unescape(text: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

@@ -34,12 +34,12 @@ _LEADS_IN = ":ঃ-–—,;="
 
 def clean(text: str, language: str = "bn") -> str:
     """Whole, normalized sentences, a paragraph a line."""
-    return keep_prose(strip_marks(_CAPTION.sub("", text), language), language)
+    return keep_prose(strip_marks(_CAPTION.sub("", _with_newlines(text)), language), language)
 
 
 def strip_marks(text: str, language: str) -> str:
     """The normalized text without markup and citation marks, neither of which ever says anything."""
-    text = strip_markup(text.replace("\r\n", "\n"))
+    text = strip_markup(_with_newlines(text))
     return boilerplate(language).citation_mark.sub("", normalize(_CONTROL.sub(" ", text), language))
 
 
@@ -56,6 +56,10 @@ def keep_prose(text: str, language: str) -> str:
                 end = None  # The article goes on, so that was the header of a table.
     # Removing text can bring together two characters that the normal form writes as one.
     return normalize("\n".join(paragraphs[:end]), language)
+
+
+def _with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _lines(text: str) -> Iterator[str]:

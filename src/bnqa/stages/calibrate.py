@@ -4,6 +4,7 @@ from functools import partial
 
 from bnqa.conversations.parts import compact, joined, read_parts, read_rows
 from bnqa.files import replacing, write_json, write_text
+from bnqa.formats.ratings import keep_typed_ratings
 from bnqa.formats.tables import read_parquet, write_sheet
 from bnqa.formats.typeset import markdown
 from bnqa.params.schema import Params
@@ -16,6 +17,7 @@ from bnqa.translation.calibration.verdict import verdict
 
 
 def run(params: Params) -> None:
+    keep_typed_ratings(paths.DATA / "calibration" / "sample.csv")
     settings, estimate = params.calibrate, params.estimate
     described = ["kind", "repaired", "score"]
     parts = read_parts(paths.REPAIRED, "Reading scores", [*described, "source", "translation", "fixed"])
