@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from bnqa.files import cache_folder, replacing, write_jsonl
@@ -27,3 +30,21 @@ def test_a_queued_experiment_uses_the_repositorys_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("DVC_ROOT", str(tmp_path))
     monkeypatch.setenv("BNQA_CACHE", "results")
     assert cache_folder() == tmp_path / "results"
+
+
+def test_the_draft_of_a_killed_run_is_removed_and_that_of_a_running_one_is_not(tmp_path):
+    writer = """
+from pathlib import Path
+from bnqa.files import replacing
+with replacing(Path("out.txt")) as draft:
+    draft.write_text("half")
+    input("writing\\n")
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", writer], cwd=tmp_path, **pipes) as process:
+        process.stdout.readline()
+        write_jsonl(tmp_path / "other.jsonl", [])
+        assert [draft.read_text() for draft in tmp_path.glob(".draft-*/*/out.txt")] == ["half"]
+        process.kill()
+    write_jsonl(tmp_path / "other.jsonl", [])
+    assert [file.name for file in tmp_path.iterdir()] == ["other.jsonl"]

@@ -3,10 +3,11 @@
 import csv
 import hashlib
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,9 @@ from bnqa.errors import BnqaError
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# In the words of the system, SQLite and torch.save.
+_NO_ROOM = "No space left on device|Disk quota exceeded|disk is full|file write failed|unexpected pos"
 
 
 def project_root() -> Path:
@@ -31,14 +35,25 @@ def cache_folder() -> Path:
 
 def project_file(name: str) -> Path:
     """The current project's file of this name, or else the one that came with bnqa."""
+    return Path(name) if Path(name).exists() or not shipped_file(name).exists() else shipped_file(name)
+
+
+def shipped_file(name: str) -> Path:
+    """The file that came with bnqa: inside an installed package, or at the top of a checkout."""
     package = Path(__file__).parent
-    places = (Path(name), package.parents[1] / name, package / "project" / name)
-    return next((place for place in places if place.exists()), places[0])
+    return (package / "project" if (package / "project").is_dir() else package.parents[1]) / name
 
 
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def code_digest(*parts: str) -> str:
+    """Identifies bnqa's own code in these files or folders of the package."""
+    places = [Path(__file__).parent / part for part in parts]
+    files = sorted(file for place in places for file in (place.rglob("*.py") if place.is_dir() else [place]))
+    return hashlib.sha256("".join(map(sha256, files)).encode()).hexdigest()[:12]
 
 
 @contextmanager
@@ -49,19 +64,54 @@ def replacing(path: Path) -> Iterator[Path]:
         return
     if not path.name:
         raise BnqaError(f"{path}: is a folder. Give the output a name of its own.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".draft-{uuid.uuid4().hex[:8]}{path.suffix}")
-    try:
-        yield draft
+    with explained_writes(path), _drafts(path.parent) as drafts:
+        draft = drafts / "new" / path.name
+        try:
+            yield draft
+        except BnqaError as error:  # From writing a file into the folder.
+            error.args = (str(error).replace(str(draft), str(path)),)
+            raise
         if draft.is_dir() and path.is_dir():
-            shutil.rmtree(path)
+            path.rename(drafts / "old")  # Deleting it in place could be stopped halfway.
         draft.replace(path)
-    except OSError as error:
-        raise BnqaError(f"{path}: not written ({error.strerror or error}). Fix that and rerun.") from error
+
+
+@contextmanager
+def explained_writes(path: Path) -> Iterator[None]:
+    """Name the output that failed. ML libraries report a full disk as errors of their own."""
+    try:
+        yield
+    except BnqaError:
+        raise
+    except Exception as error:
+        if re.search(_NO_ROOM, str(error)):
+            raise BnqaError(f"{path}: not written, as the disk is full. Make room and rerun.") from error
+        if isinstance(error, OSError):
+            raise BnqaError(
+                f"{path}: not written ({error.strerror or error}). Fix that and rerun."
+            ) from error
+        raise
+
+
+@contextmanager
+def _drafts(parent: Path) -> Iterator[Path]:
+    """A hidden folder, locked while in use. One that nobody holds is a killed run's, and is removed."""
+    from filelock import FileLock  # Slow to import.
+
+    for left in parent.glob(".draft-*/new"):
+        with suppress(OSError), FileLock(left.with_name("lock"), timeout=0):
+            shutil.rmtree(left.parent)
+    folder = parent / f".draft-{uuid.uuid4().hex[:8]}"
+    folder.mkdir(parents=True)
+    try:
+        with FileLock(folder / "lock"):
+            (folder / "new").mkdir()
+            try:
+                yield folder
+            finally:
+                shutil.rmtree(folder / "new")
     finally:
-        if draft.is_dir():
-            shutil.rmtree(draft)
-        draft.unlink(missing_ok=True)
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def write_text(path: Path, text: str) -> None:

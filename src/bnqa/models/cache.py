@@ -3,48 +3,52 @@
 import hashlib
 import sqlite3
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
 from typing import Any, TypeVar
 
 import orjson
-from filelock import FileLock
 
-from bnqa.errors import BnqaError
-from bnqa.files import cache_folder
-from bnqa.progress import progress
+from bnqa.models.cache_file import (
+    GARBLED,
+    HASH_BYTES,
+    TAG_BYTES,
+    Row,
+    cache_path,
+    insert,
+    sealed,
+    unsealed,
+    with_cache,
+)
+from bnqa.progress import note, progress
 
 Input = TypeVar("Input", bound=Hashable)
 Signature = Mapping[str, Any]
+Compute = Callable[[list[Input]], Iterable[Mapping[Input, Any]]]
 
 _KEYS_A_QUERY = 900  # Under the variable limit of every SQLite build.
+_PRECISIONS = ("float32", "float16", "bfloat16", "int8")
+_is_bypassed = ContextVar("is_bypassed", default=False)
 
 
-def cached(
-    signature: Signature,
-    inputs: Sequence[Input],
-    compute: Callable[[list[Input]], Iterable[Mapping[Input, Any]]],
-    label: str,
-) -> list[Any]:
+def cached(signature: Signature, inputs: Sequence[Input], compute: Compute[Input], label: str) -> list[Any]:
     """The result for each input, computing each distinct one that is not stored yet.
 
     `signature` holds all that decides a result besides the input. `compute` is called only if something
     is missing, so it is the place to load a model. It yields batches that map inputs to results, in any
     order, and each is committed at once. Inputs are strings or tuples; results are JSON values.
     """
-    results = stored(signature, inputs)
-    missing = [item for item in dict.fromkeys(inputs) if item not in results]
-    if missing:
-        key = _key_maker(signature)
-        with _database() as database, progress(None, label, len(missing)) as bar:
+    is_bypassed = _is_bypassed.get()
+    results = {} if is_bypassed else stored(signature, inputs)
+    if missing := list(dict.fromkeys(item for item in inputs if item not in results)):
+        _point_to_other_precisions(signature, missing)
+        with progress(None, label, len(missing)) as bar:
             for batch in compute(missing):
-                values = {
-                    item: orjson.dumps(batch[item], option=orjson.OPT_SERIALIZE_NUMPY) for item in batch
-                }
-                with database:
-                    rows = ((key(item), value) for item, value in values.items())
-                    database.executemany("INSERT OR IGNORE INTO results VALUES (?, ?)", rows)
-                # Through JSON, so that a first run returns just what a rerun will.
-                results.update((item, orjson.loads(value)) for item, value in values.items())
+                if is_bypassed:
+                    results.update((item, orjson.loads(_json(batch[item]))) for item in batch)
+                else:
+                    results.update(_store(signature, batch))
                 bar.update(len(batch))
     return [results[item] for item in inputs]
 
@@ -52,50 +56,93 @@ def cached(
 def stored(signature: Signature, inputs: Iterable[Input]) -> dict[Input, Any]:
     """The results that the cache already holds."""
     key = _key_maker(signature)
-    wanted = {key(item): item for item in set(inputs)}
-    keys = sorted(wanted)
-    results: dict[Input, Any] = {}
-    with _database() as database:
-        for start in range(0, len(keys), _KEYS_A_QUERY):
-            chunk = keys[start : start + _KEYS_A_QUERY]
-            query = f"SELECT key, value FROM results WHERE key IN ({','.join('?' * len(chunk))})"
-            results.update(
-                (wanted[found], orjson.loads(value)) for found, value in database.execute(query, chunk)
-            )
-    return results
+    return with_cache(partial(_read, {key(item): item for item in inputs}))
 
 
 def forget(signature: Signature, inputs: Iterable[Input]) -> None:
     """Drop results that have proved wrong."""
-    key = _key_maker(signature)
-    with _database() as database, database:
-        database.executemany("DELETE FROM results WHERE key = ?", ((key(item),) for item in inputs))
+    keys = list(map(_key_maker(signature), inputs))
+    with_cache(partial(_delete, keys + [key[TAG_BYTES:] for key in keys]))
 
 
 def remembered(signature: Signature, compute: Callable[[], Any]) -> Any:
     """One value, computed the first time that it is asked for."""
-    return cached(signature, [""], lambda _: [{"": compute()}], "Preparing")[0]
-
-
-def _key_maker(signature: Signature) -> Callable[[Any], bytes]:
-    prefix = hashlib.sha256(orjson.dumps(dict(signature), option=orjson.OPT_SORT_KEYS)).digest()
-    return lambda item: hashlib.sha256(prefix + orjson.dumps(item)).digest()[:16]
+    return (stored(signature, [""]) or _store(signature, {"": compute()}))[""]
 
 
 @contextmanager
-def _database() -> Iterator[sqlite3.Connection]:
-    path = cache_folder() / "results.sqlite"
-    path.parent.mkdir(parents=True, exist_ok=True)
+def uncached() -> Iterator[None]:
+    """Within the block, `cached` computes every result and stores none, so that a trial reaches the model."""
+    token = _is_bypassed.set(True)
     try:
-        with closing(sqlite3.connect(path, timeout=600)) as database:
-            with FileLock(path.with_suffix(".lock")):  # Entering WAL mode fails, not waits, on a busy file.
-                database.executescript(
-                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                    "CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB) WITHOUT ROWID"
-                )
-            yield database
-    except sqlite3.DatabaseError as error:
-        raise BnqaError(
-            f"{path}: the result cache cannot be used ({error}). If the disk is full, make room. "
-            "If the file is damaged, move it away, and its results will be computed again."
-        ) from error
+        yield
+    finally:
+        _is_bypassed.reset(token)
+
+
+def _store(signature: Signature, batch: Mapping[Input, Any]) -> dict[Input, Any]:
+    """Commit a batch and give it back as a rerun will: through JSON, and yielding to a run that was first."""
+    key = _key_maker(signature)
+    items = {key(item): item for item in batch}
+    rows = sorted(sealed(key, _json(batch[item])) for key, item in items.items())
+
+    def commit(database: sqlite3.Connection) -> dict[Input, Any]:
+        insert(database, [sealed(key("")[:TAG_BYTES], _described(signature))])
+        earlier = _read(items, database) if insert(database, rows) < len(rows) else {}
+        return {items[row[0]]: unsealed(*row) for row in rows} | earlier
+
+    return with_cache(commit)
+
+
+def _read(wanted: Mapping[bytes, Input], database: sqlite3.Connection) -> dict[Input, Any]:
+    results: dict[Input, Any] = {}
+    garbled = []
+    for _ in ("tagged", "untagged"):
+        for key, value in _select(database, sorted(wanted)):
+            if (result := unsealed(key, value)) is GARBLED or key not in wanted:
+                garbled.append(key)
+            else:
+                results[wanted[key]] = result
+        wanted = {key[TAG_BYTES:]: item for key, item in wanted.items() if item not in results}
+    if garbled:
+        note(f"{cache_path()}: {len(garbled):,} results are garbled, and will be computed again.")
+        _delete(garbled, database)
+    return results
+
+
+def _select(database: sqlite3.Connection, keys: list[bytes]) -> Iterator[Row]:
+    for start in range(0, len(keys), _KEYS_A_QUERY):
+        chunk = keys[start : start + _KEYS_A_QUERY]
+        query = f"SELECT key, CAST(value AS BLOB) FROM results WHERE key IN ({','.join('?' * len(chunk))})"
+        yield from database.execute(query, chunk)
+
+
+def _delete(keys: list[bytes], database: sqlite3.Connection) -> None:
+    database.executemany("DELETE FROM results WHERE key = ?", zip(keys))
+
+
+def _point_to_other_precisions(signature: Signature, missing: list[Input]) -> None:
+    """`auto` differs from a GPU to a laptop, where a merged cache would otherwise seem to hold nothing."""
+    if (used := signature.get("precision")) not in _PRECISIONS:
+        return
+    sample = missing[:: len(missing) // 100 + 1]
+    for other in _PRECISIONS:
+        if other != used and 2 * len(stored({**signature, "precision": other}, sample)) > len(sample):
+            note(
+                f"Computing {len(missing):,} results in {used}. The cache has most or all of them in "
+                f"{other}: to use those instead, set the precision to {other}."
+            )
+
+
+def _json(result: Any) -> bytes:
+    return orjson.dumps(result, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def _described(signature: Signature) -> bytes:
+    return orjson.dumps(dict(signature), option=orjson.OPT_SORT_KEYS)
+
+
+def _key_maker(signature: Signature) -> Callable[[Any], bytes]:
+    prefix = hashlib.sha256(_described(signature)).digest()
+    tag = prefix[:TAG_BYTES]
+    return lambda item: tag + hashlib.sha256(prefix + orjson.dumps(item)).digest()[:HASH_BYTES]

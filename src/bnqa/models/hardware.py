@@ -31,6 +31,11 @@ def cuda_runs(precision: str) -> bool:
     return _cuda_generation() >= _FIRST_GENERATION.get(precision, 0)
 
 
+def gpu_precisions() -> list[str]:
+    """The precisions that the GPU computes in. With no GPU, there are none."""
+    return [name for name in ("float32", *_FIRST_GENERATION) if has_cuda() and cuda_runs(name)]
+
+
 @cache
 def _cuda_generation() -> int:
     major = ctypes.c_int()
@@ -75,7 +80,10 @@ def to_device(model: Any) -> Any:
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Those that this process may run on, or fewer by OMP_NUM_THREADS, as on a cluster's worker."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return min(allowed, int(limit)) if limit.isdecimal() and int(limit) else allowed
 
 
 def resolve_precision(precision: str, on_cpu: str = "int8") -> str:

@@ -6,13 +6,12 @@ from contextlib import contextmanager
 from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
-from typing import TypedDict
-
-from filelock import FileLock
+from typing import NamedTuple, TypedDict
 
 from bnqa.errors import BnqaError
-from bnqa.files import cache_folder, replacing, sha256
+from bnqa.files import cache_folder, sha256
 from bnqa.models.cache import remembered, stored
+from bnqa.models.made_once import made_once
 from bnqa.progress import note
 
 WEIGHTS = ("*.safetensors", "*.bin", "*.ckpt")
@@ -23,6 +22,17 @@ _PATIENCE = 30  # Seconds for the hub to answer a question about a model.
 class _Listing(TypedDict):
     commit: str
     files: list[str]
+
+
+class Pin(NamedTuple):
+    """The weights that a model's name stands for on one machine. A folder has no listing."""
+
+    model: str
+    revision: str
+    listing: _Listing | None
+
+
+_followed: dict[str, _Listing] = {}
 
 
 class _Unreachable(BnqaError):
@@ -107,20 +117,33 @@ def check_access(model: str, skip: Sequence[str] = ()) -> None:
 
 def converted(model: str, variant: str, convert: Callable[[Path], None]) -> Path:
     """A converted copy of the model, which `convert` writes to the path it is given, once."""
-    folder = cache_folder() / "models" / f"{revision(model)[:16]}-{variant}"
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{folder}.lock"):
-        if not folder.exists():
-            note(f"Converting {model} ({variant}). This happens once.")
-            with replacing(folder) as draft:
-                convert(draft)
-    return folder
+
+    def make(draft: Path) -> None:
+        note(f"Converting {model} ({variant}). This happens once.")
+        convert(draft)
+
+    return made_once(cache_folder() / "models" / f"{revision(model)[:16]}-{variant}", make)
+
+
+def pin_of(model: str) -> Pin:
+    return Pin(model, revision(model), None if Path(model).expanduser().is_dir() else _listing(model))
+
+
+def follow(pin: Pin) -> None:
+    """Use the weights that another machine uses, whichever this one's cache would choose."""
+    if pin.listing:
+        _followed[pin.model] = pin.listing
+        _listing.cache_clear()
+    elif not Path(pin.model).expanduser().is_dir():
+        raise BnqaError(f"{pin.model} is not here. Put this model's folder at the same path on every node.")
+    if revision(pin.model) != pin.revision:
+        raise BnqaError(f"{pin.model} differs here. Put the same files in this folder on every node.")
 
 
 @cache
 def _listing(model: str) -> _Listing:
     try:
-        return remembered({"hub": model}, lambda: _ask_the_hub(model))
+        return _followed.get(model) or remembered({"hub": model}, lambda: _ask_the_hub(model))
     except _Unreachable:
         if not (listing := _downloaded(model)):
             raise

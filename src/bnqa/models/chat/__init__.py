@@ -10,7 +10,7 @@ from bnqa.models.chat.local import LocalModel
 from bnqa.models.chat.reply import Reply
 from bnqa.params.chat import ChatSpec
 
-__all__ = ["Reply", "Workload", "chat_signature", "complete", "workload"]
+__all__ = ["Reply", "Workload", "chat_signature", "complete", "require_key", "workload"]
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,13 @@ def workload(spec: ChatSpec, prompts: Sequence[str], max_tokens: int, first_line
 def chat_signature(spec: ChatSpec) -> str:
     """The model and all that decides its replies, for the files that report them."""
     return _model(spec, max_tokens=1, first_line=False).signature
+
+
+def require_key(spec: ChatSpec) -> None:
+    """Refuse an endpoint whose key is not set, with no request."""
+    model = _model(spec, max_tokens=1, first_line=False)
+    if isinstance(model, Endpoint):
+        model.read_key()
 
 
 def _model(spec: ChatSpec, max_tokens: int, first_line: bool) -> Endpoint | LocalModel:

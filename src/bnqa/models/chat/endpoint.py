@@ -54,7 +54,7 @@ class Endpoint:
     def answer(self, prompts: list[str]) -> Iterator[dict[str, Reply]]:
         """Yield each reply as it arrives. After a fault, replies on their way are still kept."""
         self.count_tokens(prompts)
-        self._key = self._read_key()
+        self._key = self.read_key()
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         limits = httpx.Limits(max_connections=None, max_keepalive_connections=self.spec.concurrency)
         # HTTP_PROXY would carry the prompts and the key for a server on this machine to another one.
@@ -146,7 +146,7 @@ class Endpoint:
         except httpx.HTTPError as error:
             raise Transient(f"no connection: {error}") from error
 
-    def _read_key(self) -> str:
+    def read_key(self) -> str:
         if not self.key_variable:
             return ""
         key = os.environ.get(self.key_variable, "").strip()

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
-from filelock import FileLock
 
 from bnqa.errors import BnqaError
-from bnqa.files import cache_folder, replacing, write_json
+from bnqa.files import cache_folder, code_digest, explained_writes, write_json
 from bnqa.formats.plain import read_json
 from bnqa.models import hardware, hub
 from bnqa.models.cache import cached
 from bnqa.models.chat.decoding import Stopping, decode
+from bnqa.models.made_once import made_once
 from bnqa.models.training.inputs import Example, Losses, Prompt, count_losses, distinct_texts, encode
 from bnqa.models.training.loading import load, make_greedy
 from bnqa.models.training.vocabulary import fit_vocabulary
@@ -26,7 +26,6 @@ from bnqa.params.baselines import TrainSpec
 __all__ = ["Example", "Losses", "Prediction", "Prompt", "count_losses", "fine_tune", "predict", "read_record"]
 
 _RECORD = "training.json"
-_RECIPE = 1  # Raise this when a change to the code changes what training gives.
 
 
 class Prediction(NamedTuple):
@@ -41,29 +40,30 @@ def fine_tune(
     base = spec.resolved.model
     settings = spec.model_dump(include=set(TrainSpec.model_fields) - {"checkpoint_seconds"})
     settings |= spec.resolved._asdict() | {"model": _label(base), "revision": hub.revision(base)}
-    settings |= {"language": language, "seed": seed, "device": hardware.device(), "recipe": _RECIPE}
-    digest = hashlib.sha256(orjson.dumps([settings, len(examples)]))
+    settings |= {"language": language, "seed": seed, "device": hardware.device()}
+    digest = hashlib.sha256(orjson.dumps([settings, code_digest("models/training"), len(examples)]))
     for prompt, answer in (*examples, *validation):
         digest.update(orjson.dumps([prompt, answer]))
     folder = cache_folder() / "training" / digest.hexdigest()[:16]
     checkpoints = folder.with_suffix(".checkpoints")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
-        if not folder.exists():
-            model, tokenizer = prepare(spec, examples, language, seed)
-            encoded, held_out = (
-                encode(tokenizer, part, spec.max_tokens, spec.max_answer_tokens)
-                for part in (examples, validation)
-            )
-            from bnqa.models.training.trainer import train
 
+    def make(draft: Path) -> None:
+        model, tokenizer = prepare(spec, examples, language, seed)
+        encoded, held_out = (
+            encode(tokenizer, part, spec.max_tokens, spec.max_answer_tokens)
+            for part in (examples, validation)
+        )
+        from bnqa.models.training.trainer import train
+
+        with explained_writes(checkpoints):
             log = train(model, encoded, held_out, spec, seed, checkpoints)
-            losses = count_losses([example.losses for example in encoded])
-            with replacing(folder) as draft:
-                model.save_pretrained(draft)
-                tokenizer.save_pretrained(draft)
-                write_json(draft / _RECORD, {"settings": settings, "inputs": losses, "log": log})
-        shutil.rmtree(checkpoints, ignore_errors=True)
+        losses = count_losses([example.losses for example in encoded])
+        model.save_pretrained(draft)
+        tokenizer.save_pretrained(draft)
+        write_json(draft / _RECORD, {"settings": settings, "inputs": losses, "log": log})
+
+    made_once(folder, make)
+    shutil.rmtree(checkpoints, ignore_errors=True)
     return folder
 
 
@@ -108,7 +108,8 @@ def predict(folder: Path, prompts: Sequence[Prompt], spec: TrainSpec, language: 
             losses = inputs[at].losses._replace(answer_was_cut=not stopping.has_ended(tokens))
             yield {missing[at]: [text.strip(), *losses]}
 
-    signature = {"answers": hub.revision(str(folder)), "language": language, "recipe": _RECIPE}
+    code = code_digest("models/training", "models/chat/decoding.py")
+    signature = {"answers": hub.revision(str(folder)), "language": language, "code": code}
     signature |= spec.model_dump(include={"max_tokens", "max_answer_tokens"})
     results = cached(signature, prompts, answer, "Answering")
     return [Prediction(text, Losses(*losses)) for text, *losses in results]
