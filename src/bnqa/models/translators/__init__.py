@@ -9,7 +9,7 @@ from bnqa.models.translators.assembly import UNFINISHED
 from bnqa.params.translator import PRESETS, SystemSpec
 from bnqa.progress import note
 
-__all__ = ["UNFINISHED", "candidate_translations", "system_signature", "translate_texts"]
+__all__ = ["UNFINISHED", "candidate_translations", "check_language", "system_signature", "translate_texts"]
 
 
 def translate_texts(spec: SystemSpec, texts: Sequence[str], language: str = "bn") -> list[str]:
@@ -36,6 +36,12 @@ def candidate_translations(
 def system_signature(spec: SystemSpec) -> str:
     """The system and all that decides its output, to print beside a figure."""
     return _kind(spec).signature(spec)
+
+
+def check_language(spec: SystemSpec, language: str) -> None:
+    """Refuse a language that the system's family cannot write, with no model loaded."""
+    if PRESETS[spec.name].family not in ("recorded", "chat"):
+        _kind(spec).check_language(spec, language)
 
 
 def _kind(spec: SystemSpec) -> ModuleType:

@@ -25,7 +25,7 @@ _BATCH_ON_CPU = 12_000  # Characters times beams.
 _BATCH_ON_CUDA = 120_000
 
 
-def candidates(spec: SystemSpec, texts: Sequence[str], language: str, count: int) -> list[Candidates]:
+def check_language(spec: SystemSpec, language: str) -> None:
     family = _family(spec)
     if language not in family.languages:
         written = ", ".join(f"{code} ({languages.language(code).name})" for code in family.languages)
@@ -33,7 +33,11 @@ def candidates(spec: SystemSpec, texts: Sequence[str], language: str, count: int
             f"{spec.name} cannot write {languages.language(language).name}. "
             f"Choose another system, or set the language to one that it writes: {written}."
         )
-    beams = max(spec.beams, count)
+
+
+def candidates(spec: SystemSpec, texts: Sequence[str], language: str, count: int) -> list[Candidates]:
+    check_language(spec, language)
+    family, beams = _family(spec), max(spec.beams, count)
     key = {
         "translator": [family.name, _METHOD],
         "revision": revision(spec.weights),
