@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Self
 
 FORMULA = r"'*[=+\-@\t\r]"  # What a spreadsheet would run, were it not behind an apostrophe.
 
@@ -31,6 +32,11 @@ class Figure:
     low: float
     high: float
     bold: bool = False
+
+    @classmethod
+    def of(cls, record: Mapping[str, Any], key: str, bold: bool = False) -> Self:
+        """From a metrics file, which has KEY, KEY_low and KEY_high."""
+        return cls(record[key], record[f"{key}_low"], record[f"{key}_high"], bold)
 
 
 Cell = str | Figure

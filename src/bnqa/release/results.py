@@ -6,6 +6,8 @@ from typing import Any
 
 from bnqa.formats.plain import read_json
 
+REPORT = Path("reports/report.html")
+
 
 @dataclass(frozen=True)
 class Plot:
@@ -23,6 +25,11 @@ class Results:
     plots: list[Plot]
     datasets: dict[str, str]  # The hash under which DVC stores each.
     params: frozenset[str]  # The keys that these stages read.
+    outputs: frozenset[Path]
+
+    def has(self, path: Path) -> bool:
+        """Whether the file is an output, or lies in one."""
+        return not self.outputs.isdisjoint([path, *path.parents])
 
 
 def current_results() -> Results:
@@ -49,4 +56,5 @@ def current_results() -> Results:
             path.as_posix(): out.hash_info.value for path, out in outs if out.use_cache and out.hash_info
         },
         params=frozenset(key for stage in stages for source in stage.params for key in source.params),
+        outputs=frozenset(path for path, _ in outs),
     )

@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Mapping
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from bnqa.params.profiles import flatten
 from bnqa.params.schema import Params
 from bnqa.progress import note
 from bnqa.release.plots import draw_curves, read_curves
-from bnqa.release.results import Results
+from bnqa.release.results import REPORT, Results
 
 _FINGERPRINT = "bnqa.fingerprint"
 
@@ -45,7 +46,8 @@ def track(params: Params, results: Results) -> str:
             remote = bool(server) and not str(server).startswith("sqlite:")
             experiment = _experiment(client, params.track.experiment, None if remote else root / "mlruns")
             same = f"tags.`{_FINGERPRINT}` = '{fingerprint}' and attributes.status = 'FINISHED'"
-            if client.search_runs([experiment], same, max_results=1):
+            if found := client.search_runs([experiment], same, max_results=1):
+                _attach_report(client, found[0].info.run_id)  # The page may be newer than the run.
                 note("MLflow has this result already.")
             else:
                 _log_run(client, experiment, _run_name(params), settings, results, fingerprint)
@@ -90,7 +92,7 @@ def _log_run(
 
     hashes = {_key(f"dvc.{path}"): digest for path, digest in results.datasets.items()}
     run = client.create_run(
-        experiment, run_name=name, tags={_FINGERPRINT: fingerprint, **_git_tags(), **hashes}
+        experiment, run_name=name, tags={_FINGERPRINT: fingerprint, **_code_tags(), **hashes}
     )
     run_id, now = run.info.run_id, int(time.time() * 1000)
     status = "FAILED"
@@ -117,10 +119,16 @@ def _log_run(
             client.log_artifacts(run_id, folder, "plots")
         client.log_artifact(run_id, "params.yaml")
         client.log_dict(run_id, results.metrics, "metrics.json")
+        _attach_report(client, run_id)
         status = "FINISHED"
     finally:
         client.set_terminated(run_id, status)
     note(f"MLflow has a new run: {name}.")
+
+
+def _attach_report(client: Any, run_id: str) -> None:
+    if REPORT.exists():
+        client.log_artifact(run_id, str(REPORT))
 
 
 def _curve_points(results: Results) -> list[tuple[str, float, int]]:
@@ -134,7 +142,7 @@ def _curve_points(results: Results) -> list[tuple[str, float, int]]:
     return points
 
 
-def _git_tags() -> dict[str, str]:
+def _code_tags() -> dict[str, str]:
     def git(*arguments: str) -> str:
         command = ["git", "-C", str(project_root()), *arguments]
         return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
@@ -143,6 +151,7 @@ def _git_tags() -> dict[str, str]:
         "mlflow.source.name": "dvc repro",
         "mlflow.source.git.commit": os.environ.get("DVC_EXP_BASELINE_REV")
         or git("rev-parse", "-q", "--verify", "HEAD"),
+        "bnqa.version": version("bnqa"),
         "bnqa.uncommitted_code": str(bool(git("status", "--porcelain", "--", "src"))).lower(),
         "dvc.experiment": os.environ.get("DVC_EXP_NAME", ""),
     }

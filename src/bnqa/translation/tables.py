@@ -1,7 +1,8 @@
 """A comparison as tables: scores, who beats whom, and the segments where systems differ most."""
 
 from collections.abc import Iterator, Mapping
-from itertools import groupby
+from itertools import groupby, permutations
+from math import comb
 from operator import itemgetter
 from pathlib import Path
 
@@ -16,10 +17,7 @@ _TESTS = {"bootstrap": "paired bootstrap", "t-test": "paired t-test on segment s
 def write_tables(stem: Path, comparisons: Mapping[str, Comparison]) -> None:
     """Write STEM.md, STEM.tex, and STEM.NAME.csv for scores, pairs, differences and segments."""
     reports = {name: comparison.report for name, comparison in comparisons.items()}
-    results = [score_table(reports)]
-    results += [table for name, report in reports.items() for table in _win_tables(name, report)]
-    results += [_pair_table(name, report) for name, report in reports.items() if report["pairs"]]
-    examples = [table for name, report in reports.items() for table in _difference_tables(name, report)]
+    results, examples = [score_table(reports), *significance_tables(reports)], example_tables(reports)
     pages = {
         "md": "\n".join(["# Translation systems compared\n", *map(markdown, results + examples)]),
         "tex": "\n".join(map(latex, results)),
@@ -42,7 +40,7 @@ def score_table(reports: Mapping[str, Record]) -> Table:
     for name, report in reports.items():
         best = {metric: max(scores[metric] for scores in report["systems"].values()) for metric in signatures}
         for system, scores in report["systems"].items():
-            figures = [_figure(scores, metric, scores[metric] == best[metric]) for metric in signatures]
+            figures = [Figure.of(scores, metric, scores[metric] == best[metric]) for metric in signatures]
             rows.append([name, system, *figures, f"{scores['bleu_as_given']:.2f}"])
     sizes = ", ".join(f"{name} {report['segments']}" for name, report in reports.items())
     methods = "; ".join(f"{METRICS[metric].label} {signature}" for metric, signature in signatures.items())
@@ -55,22 +53,34 @@ def score_table(reports: Mapping[str, Record]) -> Table:
     )
 
 
+def significance_tables(reports: Mapping[str, Record]) -> list[Table]:
+    wins = [table for name, report in reports.items() for table in _win_tables(name, report)]
+    return wins + [_pair_table(name, report) for name, report in reports.items() if report["pairs"]]
+
+
+def example_tables(reports: Mapping[str, Record]) -> list[Table]:
+    return [table for name, report in reports.items() for table in _difference_tables(name, report)]
+
+
+def winners(report: Record) -> dict[str, dict[str, dict[str, bool]]]:
+    """By metric, system and other system: whether the first is significantly better."""
+    beats: dict[str, dict[str, dict[str, bool]]] = {}
+    for pair in report["pairs"]:
+        for one, other in permutations((pair["first"], pair["second"])):
+            beats.setdefault(pair["metric"], {}).setdefault(one, {})[other] = pair["better"] == one
+    return beats
+
+
 def _win_tables(name: str, report: Record) -> Iterator[Table]:
     """For each metric, a square like the paper's Table 4."""
     systems, method = list(report["systems"]), report["significance"]
-    for metric, pairs in groupby(report["pairs"], itemgetter("metric")):
-        better = {frozenset((pair["first"], pair["second"])): pair["better"] for pair in pairs}
-        rows = [
-            [
-                row,
-                *("-" if row == other else str(better[frozenset((row, other))] == row) for other in systems),
-            ]
-            for row in systems
-        ]
+    for metric, beats in winners(report).items():
+        rows = [[row, *(str(beats[row].get(other, "-")) for other in systems)] for row in systems]
         yield Table(
             f"Significant wins on {name}, by {METRICS[metric].label}",
             f"True where the row's system beats the column's: {_TESTS[method['test']]}, "
-            f"p < {method['alpha']} after Holm's correction for the number of pairs ({len(better)}).",
+            f"p < {method['alpha']} after Holm's correction for the number of pairs "
+            f"({comb(len(systems), 2)}).",
             ["System", *systems],
             rows,
         )
@@ -82,7 +92,7 @@ def _pair_table(name: str, report: Record) -> Table:
             METRICS[pair["metric"]].label,
             pair["first"],
             pair["second"],
-            _figure(pair, "difference"),
+            Figure.of(pair, "difference"),
             *(f"{pair[key]:.2g} ({pair[f'{key}_corrected']:.2g})" for key in ("bootstrap_p", "t_test_p")),
         ]
         for pair in report["pairs"]
@@ -116,7 +126,3 @@ def _difference_tables(name: str, report: Record) -> Iterator[Table]:
             ["Line", "Source", "Reference", *systems],
             cells,
         )
-
-
-def _figure(record: Record, key: str, bold: bool = False) -> Figure:
-    return Figure(record[key], record[f"{key}_low"], record[f"{key}_high"], bold)
