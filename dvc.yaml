@@ -8,9 +8,10 @@ stages:
     do:
       cmd: scripts/stage download ${key}
       deps: [
-        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/parallel.py,
-        src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/stages/__main__.py,
-        src/bnqa/stages/download.py, src/bnqa/stages/paths.py, src/bnqa/text,
+        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py,
+        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/download.py,
+        src/bnqa/stages/paths.py, src/bnqa/text,
       ]
       params: ["downloads.${key}"]
       outs: ["data/downloads/${item.name}"]
@@ -23,9 +24,10 @@ stages:
       cmd: scripts/stage collect ${key}
       deps: [
         "${item.path}",
-        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/parallel.py,
-        src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/stages/__main__.py,
-        src/bnqa/stages/collect.py, src/bnqa/stages/paths.py, src/bnqa/text,
+        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py,
+        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/collect.py,
+        src/bnqa/stages/paths.py, src/bnqa/text,
       ]
       params: ["collect.passages.${key}"]
       outs: ["data/long_context/raw/${key}.parquet"]
@@ -35,9 +37,10 @@ stages:
     do:
       cmd: scripts/stage crawl ${key}
       deps: [
-        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/parallel.py,
-        src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/stages/__main__.py,
-        src/bnqa/stages/crawl.py, src/bnqa/stages/paths.py, src/bnqa/text,
+        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py,
+        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/crawl.py,
+        src/bnqa/stages/paths.py, src/bnqa/text,
       ]
       params: ["collect.wikis.${key}"]
       outs: ["data/long_context/raw/${key}.parquet"]
@@ -48,11 +51,12 @@ stages:
       cmd: scripts/stage curate
       deps: [
         data/long_context/raw, expectations/passages.json,
-        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats,
+        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py,
         src/bnqa/long_context/boilerplate.py, src/bnqa/long_context/clean.py, src/bnqa/long_context/curate.py,
         src/bnqa/long_context/cut.py, src/bnqa/long_context/duplicates.py, src/bnqa/long_context/glosses.py,
-        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/stages/__main__.py,
-        src/bnqa/stages/curate.py, src/bnqa/stages/paths.py, src/bnqa/text, src/bnqa/validation,
+        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/curate.py,
+        src/bnqa/stages/paths.py, src/bnqa/text, src/bnqa/validation,
       ]
       params: [language, collect, curate]
       outs: [data/long_context/passages.parquet, data/long_context/rejected_passages.parquet]
@@ -65,9 +69,10 @@ stages:
       cmd: scripts/stage questions ${key}
       deps: [
         "${item.path}",
-        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/parallel.py,
-        src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/stages/__main__.py,
-        src/bnqa/stages/paths.py, src/bnqa/stages/questions.py, src/bnqa/text,
+        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py,
+        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py,
+        src/bnqa/stages/questions.py, src/bnqa/text,
       ]
       params: ["questions.sources.${key}"]
       outs: ["data/long_context/questions/${key}.jsonl"]
@@ -78,13 +83,14 @@ stages:
       cmd: scripts/stage generate ${key}
       deps: [
         data/long_context/passages.parquet,
-        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats,
+        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py,
         src/bnqa/long_context/boilerplate.py, src/bnqa/long_context/clean.py, src/bnqa/long_context/cut.py,
         src/bnqa/long_context/generate.py, src/bnqa/long_context/glosses.py, src/bnqa/long_context/gold.py,
         src/bnqa/long_context/grid.py, src/bnqa/long_context/prompts.py, src/bnqa/long_context/questions.py,
-        src/bnqa/long_context/standalone.py, src/bnqa/models/cache.py, src/bnqa/models/chat,
-        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/parallel.py, src/bnqa/params,
-        src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/generate.py,
+        src/bnqa/long_context/standalone.py, src/bnqa/models/cache.py, src/bnqa/models/cache_file.py,
+        src/bnqa/models/cache_salvage.py, src/bnqa/models/chat, src/bnqa/models/hardware.py, src/bnqa/models/hub.py,
+        src/bnqa/models/made_once.py, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/generate.py,
         src/bnqa/stages/paths.py, src/bnqa/text,
       ]
       params: [language, seed, curate, "questions.generators.${key}"]
@@ -98,18 +104,25 @@ stages:
       cmd: scripts/stage build
       deps: [
         data/long_context/passages.parquet, data/long_context/questions, expectations/benchmark.json,
-        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/long_context/as_is.py,
-        src/bnqa/long_context/audit.py, src/bnqa/long_context/bm25.py, src/bnqa/long_context/boilerplate.py,
-        src/bnqa/long_context/build.py, src/bnqa/long_context/clean.py, src/bnqa/long_context/curate.py,
-        src/bnqa/long_context/cut.py, src/bnqa/long_context/distractors.py, src/bnqa/long_context/duplicates.py,
-        src/bnqa/long_context/excerpts.py, src/bnqa/long_context/glosses.py, src/bnqa/long_context/gold.py,
-        src/bnqa/long_context/leaks.py, src/bnqa/long_context/questions.py, src/bnqa/long_context/standalone.py,
-        src/bnqa/models/cache.py, src/bnqa/models/embeddings.py, src/bnqa/models/hardware.py, src/bnqa/models/hub.py,
-        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/stages/__main__.py,
+        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py,
+        src/bnqa/long_context/as_is.py, src/bnqa/long_context/audit.py, src/bnqa/long_context/bm25.py,
+        src/bnqa/long_context/boilerplate.py, src/bnqa/long_context/build.py, src/bnqa/long_context/clean.py,
+        src/bnqa/long_context/curate.py, src/bnqa/long_context/cut.py, src/bnqa/long_context/distractors.py,
+        src/bnqa/long_context/duplicates.py, src/bnqa/long_context/excerpts.py, src/bnqa/long_context/glosses.py,
+        src/bnqa/long_context/gold.py, src/bnqa/long_context/leaks.py, src/bnqa/long_context/questions.py,
+        src/bnqa/long_context/standalone.py, src/bnqa/models/cache.py, src/bnqa/models/cache_file.py,
+        src/bnqa/models/cache_salvage.py, src/bnqa/models/embeddings.py, src/bnqa/models/hardware.py,
+        src/bnqa/models/hub.py, src/bnqa/models/made_once.py, src/bnqa/parallel.py, src/bnqa/params,
+        src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/release/benchmark_card.py, src/bnqa/release/licences.py,
+        src/bnqa/release/loadable.py, src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py,
         src/bnqa/stages/build.py, src/bnqa/stages/paths.py, src/bnqa/stats.py, src/bnqa/text, src/bnqa/validation,
       ]
-      params: [language, seed, curate, questions, build]
-      outs: [data/long_context/benchmark.jsonl, data/long_context/rejected_questions.jsonl]
+      params: [language, seed, collect, curate, questions, build]
+      outs:
+        - data/long_context/benchmark.jsonl
+        - data/long_context/benchmark.parquet
+        - data/long_context/README.md
+        - data/long_context/rejected_questions.jsonl
       metrics:
         - metrics/build.json: {cache: false}
         - metrics/audit.json: {cache: false}
@@ -120,10 +133,12 @@ stages:
       cmd: scripts/stage read ${key}
       deps: [
         data/long_context/benchmark.jsonl,
-        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/long_context/grid.py,
-        src/bnqa/long_context/key_value.py, src/bnqa/long_context/keyword_reader.py, src/bnqa/long_context/prompts.py,
-        src/bnqa/long_context/reading.py, src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py,
-        src/bnqa/models/hub.py, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py,
+        src/bnqa/long_context/grid.py, src/bnqa/long_context/key_value.py, src/bnqa/long_context/keyword_reader.py,
+        src/bnqa/long_context/prompts.py, src/bnqa/long_context/reading.py, src/bnqa/models/cache.py,
+        src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py, src/bnqa/models/chat,
+        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py, src/bnqa/parallel.py,
+        src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/scaffold/installation.py,
         src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py, src/bnqa/stages/read.py, src/bnqa/text,
       ]
       params: [seed, "read.readers.${key}"]
@@ -135,10 +150,11 @@ stages:
       cmd: scripts/stage positions ${key}
       deps: [
         "data/long_context/answers/${key}.parquet",
-        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/long_context/grid.py,
-        src/bnqa/long_context/position_views.py, src/bnqa/long_context/positions.py, src/bnqa/long_context/prompts.py,
-        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/stages/__main__.py,
-        src/bnqa/stages/paths.py, src/bnqa/stages/positions.py, src/bnqa/stats.py, src/bnqa/text,
+        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py,
+        src/bnqa/long_context/grid.py, src/bnqa/long_context/position_views.py, src/bnqa/long_context/positions.py,
+        src/bnqa/long_context/prompts.py, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py,
+        src/bnqa/records.py, src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py,
+        src/bnqa/stages/positions.py, src/bnqa/stats.py, src/bnqa/text,
       ]
       params: ["read.readers.${key}"]
       outs: ["data/long_context/positions/${key}.json"]
@@ -160,9 +176,10 @@ stages:
       cmd: scripts/stage recording ${key}
       deps: [
         "${item.source}", "${item.translation}",
-        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/parallel.py,
-        src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/stages/__main__.py,
-        src/bnqa/stages/paths.py, src/bnqa/stages/recording.py, src/bnqa/text,
+        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py,
+        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py,
+        src/bnqa/stages/recording.py, src/bnqa/text,
       ]
       outs: ["data/recordings/${key}.parquet"]
 
@@ -172,9 +189,10 @@ stages:
       cmd: scripts/stage test_set ${key}
       deps: [
         "${item.path}",
-        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/parallel.py,
-        src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/stages/__main__.py,
-        src/bnqa/stages/paths.py, src/bnqa/stages/test_set.py, src/bnqa/text,
+        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py,
+        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py,
+        src/bnqa/stages/test_set.py, src/bnqa/text,
       ]
       params: [language, "compare.test_sets.${key}"]
       outs: ["data/comparison/test_sets/${key}.parquet"]
@@ -185,12 +203,14 @@ stages:
       cmd: scripts/stage translate_tests ${key}
       deps: [
         data/comparison/test_sets, data/recordings, expectations/translations.json,
-        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/models/cache.py,
-        src/bnqa/models/chat, src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/metrics,
+        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py,
+        src/bnqa/models/cache.py, src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py, src/bnqa/models/chat,
+        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py, src/bnqa/models/metrics,
         src/bnqa/models/translators, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
-        src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py, src/bnqa/stages/translate_tests.py, src/bnqa/stats.py,
-        src/bnqa/text, src/bnqa/translation/comparison.py, src/bnqa/translation/metrics.py,
-        src/bnqa/translation/prompt_trial.py, src/bnqa/translation/significance.py, src/bnqa/validation,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py,
+        src/bnqa/stages/translate_tests.py, src/bnqa/stats.py, src/bnqa/text, src/bnqa/translation/comparison.py,
+        src/bnqa/translation/metrics.py, src/bnqa/translation/prompt_trial.py, src/bnqa/translation/significance.py,
+        src/bnqa/validation,
       ]
       params: [language, seed, compare.test_sets, compare.prompt_trial, "compare.systems.${key}"]
       outs: ["data/comparison/outputs/${key}"]
@@ -201,12 +221,13 @@ stages:
       cmd: scripts/stage compare
       deps: [
         data/comparison/test_sets, data/comparison/outputs,
-        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/models/cache.py,
-        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/metrics, src/bnqa/parallel.py,
-        src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/stages/__main__.py,
-        src/bnqa/stages/compare.py, src/bnqa/stages/paths.py, src/bnqa/stats.py, src/bnqa/text,
-        src/bnqa/translation/comparison.py, src/bnqa/translation/metrics.py, src/bnqa/translation/significance.py,
-        src/bnqa/translation/tables.py,
+        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py,
+        src/bnqa/models/cache.py, src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py,
+        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py, src/bnqa/models/metrics,
+        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/compare.py,
+        src/bnqa/stages/paths.py, src/bnqa/stats.py, src/bnqa/text, src/bnqa/translation/comparison.py,
+        src/bnqa/translation/metrics.py, src/bnqa/translation/significance.py, src/bnqa/translation/tables.py,
       ]
       params: [language, seed, compare]
       outs: [data/comparison/results]
@@ -221,10 +242,9 @@ stages:
       cmd: scripts/stage import_conversations ${key}
       deps: [
         "${item.path}",
-        src/bnqa/__init__.py, src/bnqa/conversations/sources.py, src/bnqa/conversations/splits.py, src/bnqa/errors.py,
-        src/bnqa/files.py, src/bnqa/formats, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py,
-        src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/import_conversations.py,
-        src/bnqa/stages/paths.py, src/bnqa/text,
+        src/bnqa/__init__.py, src/bnqa/conversations/sources.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/params,
+        src/bnqa/progress.py, src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py,
+        src/bnqa/stages/import_conversations.py, src/bnqa/stages/paths.py, src/bnqa/text,
       ]
       outs: ["data/conversations/imported/${key}.parquet"]
 
@@ -234,11 +254,13 @@ stages:
       cmd: scripts/stage segment
       deps: [
         data/conversations/imported,
-        src/bnqa/__init__.py, src/bnqa/conversations/rewrite.py, src/bnqa/conversations/segments.py,
-        src/bnqa/conversations/sources.py, src/bnqa/conversations/splits.py, src/bnqa/errors.py, src/bnqa/files.py,
-        src/bnqa/formats, src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py,
-        src/bnqa/models/hub.py, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
-        src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py, src/bnqa/stages/segment.py, src/bnqa/text,
+        src/bnqa/__init__.py, src/bnqa/conversations/parts.py, src/bnqa/conversations/rewrite.py,
+        src/bnqa/conversations/segments.py, src/bnqa/conversations/sources.py, src/bnqa/errors.py, src/bnqa/files.py,
+        src/bnqa/formats, src/bnqa/limits.py, src/bnqa/models/cache.py, src/bnqa/models/cache_file.py,
+        src/bnqa/models/cache_salvage.py, src/bnqa/models/chat, src/bnqa/models/hardware.py, src/bnqa/models/hub.py,
+        src/bnqa/models/made_once.py, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py,
+        src/bnqa/stages/segment.py, src/bnqa/text,
       ]
       params: [conversations]
       outs: [data/conversations/segments.parquet, data/conversations/roster.parquet]
@@ -249,10 +271,12 @@ stages:
       cmd: scripts/stage translate
       deps: [
         data/conversations/segments.parquet, data/recordings, expectations/translations.json,
-        src/bnqa/__init__.py, src/bnqa/conversations/segments.py, src/bnqa/conversations/translation.py,
-        src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/models/cache.py, src/bnqa/models/chat,
-        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/metrics, src/bnqa/models/scorers,
-        src/bnqa/models/translators, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/__init__.py, src/bnqa/conversations/parts.py, src/bnqa/conversations/segments.py,
+        src/bnqa/conversations/translation.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats,
+        src/bnqa/limits.py, src/bnqa/models/cache.py, src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py,
+        src/bnqa/models/chat, src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py,
+        src/bnqa/models/metrics, src/bnqa/models/scorers, src/bnqa/models/translators, src/bnqa/parallel.py,
+        src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/scaffold/installation.py,
         src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py, src/bnqa/stages/translate.py, src/bnqa/text,
         src/bnqa/translation/amounts.py, src/bnqa/translation/checks.py, src/bnqa/translation/completeness.py,
         src/bnqa/translation/evidence.py, src/bnqa/translation/pair.py, src/bnqa/translation/quality.py,
@@ -267,10 +291,12 @@ stages:
       cmd: scripts/stage estimate
       deps: [
         data/conversations/translations.parquet, expectations/scores.json,
-        src/bnqa/__init__.py, src/bnqa/conversations/segments.py, src/bnqa/conversations/translation.py,
-        src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/models/cache.py, src/bnqa/models/chat,
-        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/metrics, src/bnqa/models/scorers,
-        src/bnqa/models/translators, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/__init__.py, src/bnqa/conversations/parts.py, src/bnqa/conversations/segments.py,
+        src/bnqa/conversations/translation.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats,
+        src/bnqa/limits.py, src/bnqa/models/cache.py, src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py,
+        src/bnqa/models/chat, src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py,
+        src/bnqa/models/metrics, src/bnqa/models/scorers, src/bnqa/models/translators, src/bnqa/parallel.py,
+        src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/scaffold/installation.py,
         src/bnqa/stages/__main__.py, src/bnqa/stages/estimate.py, src/bnqa/stages/paths.py, src/bnqa/text,
         src/bnqa/translation/amounts.py, src/bnqa/translation/checks.py, src/bnqa/translation/completeness.py,
         src/bnqa/translation/evidence.py, src/bnqa/translation/pair.py, src/bnqa/translation/quality.py,
@@ -286,11 +312,13 @@ stages:
       deps: [
         data/conversations/scores.parquet, data/conversations/roster.parquet, data/recordings, expectations/scores.json,
         src/bnqa/__init__.py, src/bnqa/conversations/assemble.py, src/bnqa/conversations/filter.py,
-        src/bnqa/conversations/method.py, src/bnqa/conversations/policies.py, src/bnqa/conversations/segments.py,
-        src/bnqa/conversations/splits.py, src/bnqa/conversations/summary.py, src/bnqa/conversations/translation.py,
-        src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/models/cache.py, src/bnqa/models/chat,
-        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/metrics, src/bnqa/models/scorers,
-        src/bnqa/models/translators, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/conversations/method.py, src/bnqa/conversations/parts.py, src/bnqa/conversations/policies.py,
+        src/bnqa/conversations/segments.py, src/bnqa/conversations/splits.py, src/bnqa/conversations/summary.py,
+        src/bnqa/conversations/translation.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats,
+        src/bnqa/limits.py, src/bnqa/models/cache.py, src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py,
+        src/bnqa/models/chat, src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py,
+        src/bnqa/models/metrics, src/bnqa/models/scorers, src/bnqa/models/translators, src/bnqa/parallel.py,
+        src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/scaffold/installation.py,
         src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py, src/bnqa/stages/repair.py, src/bnqa/stats.py,
         src/bnqa/text, src/bnqa/translation/amounts.py, src/bnqa/translation/calibration,
         src/bnqa/translation/checks.py, src/bnqa/translation/completeness.py, src/bnqa/translation/evidence.py,
@@ -311,14 +339,15 @@ stages:
       cmd: scripts/stage ratings ${key}
       deps: [
         "${item.path}",
-        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/models/cache.py,
-        src/bnqa/models/chat, src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/metrics,
+        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py,
+        src/bnqa/models/cache.py, src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py, src/bnqa/models/chat,
+        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py, src/bnqa/models/metrics,
         src/bnqa/models/scorers, src/bnqa/models/translators, src/bnqa/parallel.py, src/bnqa/params,
-        src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py,
-        src/bnqa/stages/ratings.py, src/bnqa/stats.py, src/bnqa/text, src/bnqa/translation/amounts.py,
-        src/bnqa/translation/calibration, src/bnqa/translation/checks.py, src/bnqa/translation/completeness.py,
-        src/bnqa/translation/evidence.py, src/bnqa/translation/pair.py, src/bnqa/translation/quality.py,
-        src/bnqa/translation/repair.py, src/bnqa/translation/scripts.py,
+        src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py,
+        src/bnqa/stages/paths.py, src/bnqa/stages/ratings.py, src/bnqa/stats.py, src/bnqa/text,
+        src/bnqa/translation/amounts.py, src/bnqa/translation/calibration, src/bnqa/translation/checks.py,
+        src/bnqa/translation/completeness.py, src/bnqa/translation/evidence.py, src/bnqa/translation/pair.py,
+        src/bnqa/translation/quality.py, src/bnqa/translation/repair.py, src/bnqa/translation/scripts.py,
       ]
       params: [language, "calibrate.ratings.${key}"]
       outs: ["data/ratings/${key}.parquet"]
@@ -329,17 +358,20 @@ stages:
       cmd: scripts/stage calibrate
       deps: [
         data/conversations/repaired.parquet, data/ratings,
-        src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/models/cache.py,
-        src/bnqa/models/chat, src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/metrics,
-        src/bnqa/models/scorers, src/bnqa/models/translators, src/bnqa/parallel.py, src/bnqa/params,
-        src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/calibrate.py,
-        src/bnqa/stages/paths.py, src/bnqa/stats.py, src/bnqa/text, src/bnqa/translation/amounts.py,
-        src/bnqa/translation/calibration, src/bnqa/translation/checks.py, src/bnqa/translation/completeness.py,
-        src/bnqa/translation/evidence.py, src/bnqa/translation/pair.py, src/bnqa/translation/quality.py,
-        src/bnqa/translation/repair.py, src/bnqa/translation/scripts.py,
+        src/bnqa/__init__.py, src/bnqa/conversations/parts.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats,
+        src/bnqa/limits.py, src/bnqa/models/cache.py, src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py,
+        src/bnqa/models/chat, src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py,
+        src/bnqa/models/metrics, src/bnqa/models/scorers, src/bnqa/models/translators, src/bnqa/parallel.py,
+        src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/scaffold/installation.py,
+        src/bnqa/stages/__main__.py, src/bnqa/stages/calibrate.py, src/bnqa/stages/paths.py, src/bnqa/stats.py,
+        src/bnqa/text, src/bnqa/translation/amounts.py, src/bnqa/translation/calibration,
+        src/bnqa/translation/checks.py, src/bnqa/translation/completeness.py, src/bnqa/translation/evidence.py,
+        src/bnqa/translation/pair.py, src/bnqa/translation/quality.py, src/bnqa/translation/repair.py,
+        src/bnqa/translation/scripts.py,
       ]
       params: [language, seed, estimate, calibrate]
-      outs: [data/calibration]
+      outs:
+        - data/calibration: {persist: true} # The stage first saves any ratings typed into its sheet.
       metrics:
         - metrics/calibration.json: {cache: false}
 
@@ -351,22 +383,28 @@ stages:
         data/conversations/repaired.parquet, data/conversations/roster.parquet, data/conversations/method.json,
         metrics/calibration.json, expectations/splits.json,
         src/bnqa/__init__.py, src/bnqa/conversations/assemble.py, src/bnqa/conversations/filter.py,
-        src/bnqa/conversations/method.py, src/bnqa/conversations/policies.py, src/bnqa/conversations/segments.py,
-        src/bnqa/conversations/splits.py, src/bnqa/conversations/summary.py, src/bnqa/errors.py, src/bnqa/files.py,
-        src/bnqa/formats, src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py,
-        src/bnqa/models/hub.py, src/bnqa/models/metrics, src/bnqa/models/scorers, src/bnqa/models/translators,
-        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/release/card.py,
-        src/bnqa/release/licences.py, src/bnqa/stages/__main__.py, src/bnqa/stages/filter.py, src/bnqa/stages/paths.py,
-        src/bnqa/stats.py, src/bnqa/text, src/bnqa/translation/amounts.py, src/bnqa/translation/calibration,
-        src/bnqa/translation/checks.py, src/bnqa/translation/completeness.py, src/bnqa/translation/evidence.py,
-        src/bnqa/translation/pair.py, src/bnqa/translation/quality.py, src/bnqa/translation/repair.py,
-        src/bnqa/translation/scripts.py, src/bnqa/validation,
+        src/bnqa/conversations/method.py, src/bnqa/conversations/parts.py, src/bnqa/conversations/policies.py,
+        src/bnqa/conversations/segments.py, src/bnqa/conversations/splits.py, src/bnqa/conversations/summary.py,
+        src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py, src/bnqa/models/cache.py,
+        src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py, src/bnqa/models/chat,
+        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py, src/bnqa/models/metrics,
+        src/bnqa/models/scorers, src/bnqa/models/translators, src/bnqa/parallel.py, src/bnqa/params,
+        src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/release/card.py, src/bnqa/release/licences.py,
+        src/bnqa/release/loadable.py, src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py,
+        src/bnqa/stages/filter.py, src/bnqa/stages/paths.py, src/bnqa/stats.py, src/bnqa/text,
+        src/bnqa/translation/amounts.py, src/bnqa/translation/calibration, src/bnqa/translation/checks.py,
+        src/bnqa/translation/completeness.py, src/bnqa/translation/evidence.py, src/bnqa/translation/pair.py,
+        src/bnqa/translation/quality.py, src/bnqa/translation/repair.py, src/bnqa/translation/scripts.py,
+        src/bnqa/validation,
       ]
       params: [language, conversations.sources, filter]
       outs:
         - data/splits/train.jsonl
         - data/splits/validation.jsonl
         - data/splits/test.jsonl
+        - data/splits/train.parquet
+        - data/splits/validation.parquet
+        - data/splits/test.parquet
         - data/splits/README.md
         - data/conversations/rejects.parquet
       metrics:
@@ -388,11 +426,13 @@ stages:
       deps: [
         data/splits/train.jsonl, data/splits/validation.jsonl, data/conversations/unfiltered_train.jsonl,
         src/bnqa/__init__.py, src/bnqa/conversations/baselines, src/bnqa/conversations/scoring, src/bnqa/errors.py,
-        src/bnqa/files.py, src/bnqa/formats, src/bnqa/long_context/grid.py, src/bnqa/long_context/keyword_reader.py,
-        src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py,
-        src/bnqa/models/hub.py, src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py,
-        src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py, src/bnqa/stages/train.py,
-        src/bnqa/stats.py, src/bnqa/text,
+        src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py, src/bnqa/long_context/grid.py,
+        src/bnqa/long_context/keyword_reader.py, src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py,
+        src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py, src/bnqa/models/chat,
+        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py, src/bnqa/models/training,
+        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py,
+        src/bnqa/stages/train.py, src/bnqa/stats.py, src/bnqa/text,
       ]
       params: [language, seed, "baselines.models.${key}"]
       outs: ["data/baselines/models/${key}"]
@@ -411,11 +451,13 @@ stages:
       deps: [
         data/splits/test.jsonl, "data/baselines/models/${key}",
         src/bnqa/__init__.py, src/bnqa/conversations/baselines, src/bnqa/conversations/scoring, src/bnqa/errors.py,
-        src/bnqa/files.py, src/bnqa/formats, src/bnqa/long_context/grid.py, src/bnqa/long_context/keyword_reader.py,
-        src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py,
-        src/bnqa/models/hub.py, src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py,
-        src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/evaluate.py, src/bnqa/stages/paths.py,
-        src/bnqa/stats.py, src/bnqa/text,
+        src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py, src/bnqa/long_context/grid.py,
+        src/bnqa/long_context/keyword_reader.py, src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py,
+        src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py, src/bnqa/models/chat,
+        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py, src/bnqa/models/training,
+        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/evaluate.py,
+        src/bnqa/stages/paths.py, src/bnqa/stats.py, src/bnqa/text,
       ]
       params: [language, seed, "baselines.models.${key}"]
       outs: ["data/baselines/predictions/${key}"]
@@ -427,11 +469,13 @@ stages:
       deps: [
         data/splits/test.jsonl,
         src/bnqa/__init__.py, src/bnqa/conversations/baselines, src/bnqa/conversations/scoring, src/bnqa/errors.py,
-        src/bnqa/files.py, src/bnqa/formats, src/bnqa/long_context/grid.py, src/bnqa/long_context/keyword_reader.py,
-        src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py,
-        src/bnqa/models/hub.py, src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py,
-        src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py, src/bnqa/stages/zero_shot.py,
-        src/bnqa/stats.py, src/bnqa/text,
+        src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py, src/bnqa/long_context/grid.py,
+        src/bnqa/long_context/keyword_reader.py, src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py,
+        src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py, src/bnqa/models/chat,
+        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py, src/bnqa/models/training,
+        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/paths.py,
+        src/bnqa/stages/zero_shot.py, src/bnqa/stats.py, src/bnqa/text,
       ]
       params: [language, "baselines.zero_shot.${key}"]
       outs: ["data/baselines/predictions/${key}"]
@@ -443,11 +487,13 @@ stages:
       deps: [
         data/splits/test.jsonl, "${item.path}",
         src/bnqa/__init__.py, src/bnqa/conversations/baselines, src/bnqa/conversations/scoring, src/bnqa/errors.py,
-        src/bnqa/files.py, src/bnqa/formats, src/bnqa/long_context/grid.py, src/bnqa/long_context/keyword_reader.py,
-        src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py,
-        src/bnqa/models/hub.py, src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py,
-        src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/given_answers.py, src/bnqa/stages/paths.py,
-        src/bnqa/stats.py, src/bnqa/text,
+        src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py, src/bnqa/long_context/grid.py,
+        src/bnqa/long_context/keyword_reader.py, src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py,
+        src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py, src/bnqa/models/chat,
+        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py, src/bnqa/models/training,
+        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/given_answers.py,
+        src/bnqa/stages/paths.py, src/bnqa/stats.py, src/bnqa/text,
       ]
       params: [language]
       outs: ["data/baselines/predictions/${key}"]
@@ -459,11 +505,13 @@ stages:
       deps: [
         data/splits/train.jsonl, data/splits/test.jsonl,
         src/bnqa/__init__.py, src/bnqa/conversations/baselines, src/bnqa/conversations/scoring, src/bnqa/errors.py,
-        src/bnqa/files.py, src/bnqa/formats, src/bnqa/long_context/grid.py, src/bnqa/long_context/keyword_reader.py,
-        src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py,
-        src/bnqa/models/hub.py, src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py,
-        src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/heuristics.py, src/bnqa/stages/paths.py,
-        src/bnqa/stats.py, src/bnqa/text,
+        src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py, src/bnqa/long_context/grid.py,
+        src/bnqa/long_context/keyword_reader.py, src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py,
+        src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py, src/bnqa/models/chat,
+        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py, src/bnqa/models/training,
+        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/heuristics.py,
+        src/bnqa/stages/paths.py, src/bnqa/stats.py, src/bnqa/text,
       ]
       params: [language]
       outs: [data/baselines/predictions/majority, data/baselines/predictions/word_overlap]
@@ -475,11 +523,13 @@ stages:
       deps: [
         data/splits/test.jsonl, data/baselines/predictions,
         src/bnqa/__init__.py, src/bnqa/conversations/baselines, src/bnqa/conversations/scoring, src/bnqa/errors.py,
-        src/bnqa/files.py, src/bnqa/formats, src/bnqa/long_context/grid.py, src/bnqa/long_context/keyword_reader.py,
-        src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py, src/bnqa/models/chat, src/bnqa/models/hardware.py,
-        src/bnqa/models/hub.py, src/bnqa/models/training, src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py,
-        src/bnqa/records.py, src/bnqa/stages/__main__.py, src/bnqa/stages/baselines.py, src/bnqa/stages/paths.py,
-        src/bnqa/stats.py, src/bnqa/text,
+        src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py, src/bnqa/long_context/grid.py,
+        src/bnqa/long_context/keyword_reader.py, src/bnqa/long_context/prompts.py, src/bnqa/models/cache.py,
+        src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py, src/bnqa/models/chat,
+        src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py, src/bnqa/models/training,
+        src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py,
+        src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py, src/bnqa/stages/baselines.py,
+        src/bnqa/stages/paths.py, src/bnqa/stats.py, src/bnqa/text,
       ]
       params: [language, baselines]
       outs: [data/baselines/results.json, data/baselines/table.md]
@@ -492,22 +542,37 @@ stages:
     cmd: scripts/stage report
     deps: [
       data, metrics,
+      src/bnqa/__init__.py, src/bnqa/conversations/baselines, src/bnqa/conversations/filter.py,
+      src/bnqa/conversations/parts.py, src/bnqa/conversations/policies.py, src/bnqa/conversations/scoring,
+      src/bnqa/conversations/splits.py, src/bnqa/conversations/summary.py, src/bnqa/errors.py, src/bnqa/files.py,
+      src/bnqa/formats, src/bnqa/limits.py, src/bnqa/long_context/grid.py, src/bnqa/long_context/keyword_reader.py,
+      src/bnqa/long_context/position_views.py, src/bnqa/long_context/positions.py, src/bnqa/long_context/prompts.py,
+      src/bnqa/models/cache.py, src/bnqa/models/cache_file.py, src/bnqa/models/cache_salvage.py, src/bnqa/models/chat,
+      src/bnqa/models/hardware.py, src/bnqa/models/hub.py, src/bnqa/models/made_once.py, src/bnqa/models/metrics,
+      src/bnqa/models/scorers, src/bnqa/models/training, src/bnqa/models/translators, src/bnqa/parallel.py,
+      src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/release/plots.py, src/bnqa/release/report,
+      src/bnqa/release/results.py, src/bnqa/scaffold/installation.py, src/bnqa/stages/__main__.py,
+      src/bnqa/stages/paths.py, src/bnqa/stages/report.py, src/bnqa/stats.py, src/bnqa/text,
+      src/bnqa/translation/amounts.py, src/bnqa/translation/calibration, src/bnqa/translation/checks.py,
+      src/bnqa/translation/comparison.py, src/bnqa/translation/completeness.py, src/bnqa/translation/evidence.py,
+      src/bnqa/translation/metrics.py, src/bnqa/translation/pair.py, src/bnqa/translation/quality.py,
+      src/bnqa/translation/repair.py, src/bnqa/translation/scripts.py, src/bnqa/translation/significance.py,
+      src/bnqa/translation/tables.py,
     ]
     params: [
       profile, language, seed, downloads, collect, curate, questions, build, read, recordings, compare, conversations,
       translate, estimate, repair, calibrate, filter, baselines, track,
     ]
-    outs:
-      - reports/report.html: {cache: false}
+    outs: [reports/report.html]
 
   track:
     cmd: scripts/stage track
     deps: [
       data, metrics, reports/report.html,
-      src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/parallel.py,
-      src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/release/plots.py,
-      src/bnqa/release/results.py, src/bnqa/release/tracking.py, src/bnqa/stages/__main__.py, src/bnqa/stages/track.py,
-      src/bnqa/text,
+      src/bnqa/__init__.py, src/bnqa/errors.py, src/bnqa/files.py, src/bnqa/formats, src/bnqa/limits.py,
+      src/bnqa/parallel.py, src/bnqa/params, src/bnqa/progress.py, src/bnqa/records.py, src/bnqa/release/plots.py,
+      src/bnqa/release/results.py, src/bnqa/release/tracking.py, src/bnqa/scaffold/installation.py,
+      src/bnqa/stages/__main__.py, src/bnqa/stages/track.py, src/bnqa/text,
     ]
     params: [
       profile, language, seed, downloads, collect, curate, questions, build, read, recordings, compare, conversations,

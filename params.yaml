@@ -8,7 +8,7 @@ language: bn
 
 seed: 1
 
-# The address of a Ray cluster, or auto. null works on this machine. Changing it reruns nothing.
+# A Ray cluster: auto or HOST:6379 from its nodes, or ray://HOST:10001. Changing it reruns nothing.
 cluster: null
 
 # [main] gives a branch its stages, and [] leaves them out.
@@ -23,7 +23,7 @@ downloads: {}
 collect:
   # Files and folders, as KEY: {path, licence, topic, url}.
   passages:
-    sample: {path: data/sample/passages.jsonl, licence: Apache-2.0}
+    sample: {path: data/sample/passages.jsonl}
   # MediaWiki sites, as KEY: {api, enabled, categories, depth, titles, max_articles, licence}.
   wikis: {}
 
@@ -38,7 +38,7 @@ curate:
 questions:
   # Question files, as KEY: {path, licence, as_is}.
   sources:
-    sample: {path: data/sample/questions.jsonl, licence: Apache-2.0}
+    sample: {path: data/sample/questions.jsonl}
   # Chat models that write questions about the curated passages, as KEY: {chat, passages}.
   generators: {}
 
@@ -108,10 +108,10 @@ compare:
 conversations:
   # Files to translate, as KEY: {path, role, limit, dataset, credit, licence}.
   sources:
-    coqa-train: {path: data/sample/coqa-train.json, role: train, credit: bnqa's model-written sample, licence: Apache-2.0}
-    coqa-dev: {path: data/sample/coqa-dev.json, role: dev, credit: bnqa's model-written sample, licence: Apache-2.0}
-    quac-train: {path: data/sample/quac-train.json, role: train, credit: bnqa's model-written sample, licence: Apache-2.0}
-    quac-dev: {path: data/sample/quac-dev.json, role: dev, credit: bnqa's model-written sample, licence: Apache-2.0}
+    coqa-train: {path: data/sample/coqa-train.json, role: train}
+    coqa-dev: {path: data/sample/coqa-dev.json, role: dev}
+    quac-train: {path: data/sample/quac-train.json, role: train}
+    quac-dev: {path: data/sample/quac-dev.json, role: dev}
   # The share of a mixed source's stories that is kept from training.
   held_out_share: 0.2
   # The share of held-out stories that is the test split. The rest is validation.

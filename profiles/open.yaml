@@ -4,6 +4,7 @@ collect:
   passages:
     wikipedia-2018:
       path: data/downloads/wikipedia/bnwiki-crawl-2018.tar.gz
+      credit: Bangla Wikipedia's contributors
       licence: CC BY-SA 3.0
       url: https://bn.wikipedia.org/wiki/{title}
   wikis:
@@ -21,9 +22,9 @@ collect:
 
 questions:
   sources:
-    tydiqa-dev: {path: data/downloads/questions/tydiqa-goldp-dev-bengali.json, licence: Apache-2.0}
-    tydiqa-1000: {path: data/downloads/questions/tydiqa-1000.csv, licence: Apache-2.0}
-    banglarqa: {path: data/downloads/questions/banglarqa-validation.json, licence: CC BY-NC-SA 4.0}
+    tydiqa-dev: {path: data/downloads/questions/tydiqa-goldp-dev-bengali.json, credit: "TyDi QA (Clark et al., 2020)", licence: Apache-2.0}
+    tydiqa-1000: {path: data/downloads/questions/tydiqa-1000.csv, credit: "TyDi QA (Clark et al., 2020)", licence: Apache-2.0}
+    banglarqa: {path: data/downloads/questions/banglarqa-validation.json, credit: "BanglaRQA (Ekram et al., 2022)", licence: CC BY-NC-SA 4.0}
 
 read:
   readers:

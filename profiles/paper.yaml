@@ -2,13 +2,13 @@
 
 collect:
   passages:
-    bncontextqa-1: {path: data/downloads/bnContextQA_dataset_part1.json}
-    bncontextqa-2: {path: data/downloads/bnContextQA_dataset_part2.json}
+    bncontextqa-1: {path: data/downloads/bnContextQA_dataset_part1.json, credit: bnContextQA (Ahmad et al.)}
+    bncontextqa-2: {path: data/downloads/bnContextQA_dataset_part2.json, credit: bnContextQA (Ahmad et al.)}
 
 questions:
   sources:
-    bncontextqa-1: {path: data/downloads/bnContextQA_dataset_part1.json, as_is: true}
-    bncontextqa-2: {path: data/downloads/bnContextQA_dataset_part2.json, as_is: true}
+    bncontextqa-1: {path: data/downloads/bnContextQA_dataset_part1.json, credit: bnContextQA (Ahmad et al.), as_is: true}
+    bncontextqa-2: {path: data/downloads/bnContextQA_dataset_part2.json, credit: bnContextQA (Ahmad et al.), as_is: true}
 
 read:
   readers:

@@ -2,11 +2,11 @@
 
 collect:
   passages:
-    sample: {path: data/sample/passages.jsonl, licence: Apache-2.0}
+    sample: {path: data/sample/passages.jsonl}
 
 questions:
   sources:
-    sample: {path: data/sample/questions.jsonl, licence: Apache-2.0}
+    sample: {path: data/sample/questions.jsonl}
 
 read:
   readers:
@@ -32,10 +32,10 @@ compare:
 
 conversations:
   sources:
-    coqa-train: {path: data/sample/coqa-train.json, role: train, credit: bnqa's model-written sample, licence: Apache-2.0}
-    coqa-dev: {path: data/sample/coqa-dev.json, role: dev, credit: bnqa's model-written sample, licence: Apache-2.0}
-    quac-train: {path: data/sample/quac-train.json, role: train, credit: bnqa's model-written sample, licence: Apache-2.0}
-    quac-dev: {path: data/sample/quac-dev.json, role: dev, credit: bnqa's model-written sample, licence: Apache-2.0}
+    coqa-train: {path: data/sample/coqa-train.json, role: train}
+    coqa-dev: {path: data/sample/coqa-dev.json, role: dev}
+    quac-train: {path: data/sample/quac-train.json, role: train}
+    quac-dev: {path: data/sample/quac-dev.json, role: dev}
 
 translate:
   system: {name: recorded, model: data/recordings/hasty.parquet}

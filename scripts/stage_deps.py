@@ -43,7 +43,7 @@ def _entry(module: str) -> Path:
 
 
 def with_code_deps(pipeline: str) -> str:
-    graph = grimp.build_graph("bnqa", cache_dir=None)
+    graph = grimp.build_graph("bnqa", cache_dir=None, exclude_type_checking_imports=True)
 
     def rewrite(found: re.Match[str]) -> str:
         start, stage, indent, listed, end = found.groups()

@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,29 @@ def test_edits_are_never_discarded_unasked(edit, named, use):
     assert (status, named in errors) == (1, True)
     assert (use("sample")[0], PARAMS.read_text()) == (0, edited)
     assert (use("german", "--force")[0], read_yaml(PARAMS)["language"]) == (0, "de")
+
+
+def test_a_file_from_before_a_parameter_existed_has_no_edits(use, sample):
+    shutil.copytree(sample, "data/sample")
+    use("sample")
+    older = PARAMS.read_text().replace("cluster: null\n", "")
+    PARAMS.write_text(older.replace("passages.jsonl}", "passages.jsonl, licence: Apache-2.0}"))
+    assert use("german")[0] == 0
+
+
+def test_own_files_become_a_profile_that_is_not_overwritten_unasked(use):
+    for name in ("first.json", "second.json"):
+        Path(name).touch()
+    assert use("--conversations", "first.json", "--language", "de")[0] == 0
+    params = checked(Params, read_yaml(PARAMS), PARAMS)
+    assert (params.profile, params.branches.conversations, params.branches.long_context) == (
+        "own",
+        ["main"],
+        [],
+    )
+    assert "profiles/own.yaml holds another set-up" in use("--conversations", "second.json")[2]
+    assert (use("sample")[0], use("own")[0]) == (0, 0)
+    assert checked(Params, read_yaml(PARAMS), PARAMS) == params
 
 
 def test_an_unknown_profile_lists_the_known_ones(use):

@@ -1,23 +1,17 @@
 """`bnqa build`"""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from bnqa.cli.options import add_language, refuse_overwriting
 from bnqa.errors import BnqaError
-from bnqa.files import write_json, write_jsonl, write_parquet
-from bnqa.formats.passages import read_source
-from bnqa.formats.questions import read_questions
-from bnqa.long_context.audit import audit
-from bnqa.long_context.build import build
-from bnqa.long_context.curate import curate, curation_metrics
+from bnqa.files import write_json, write_jsonl, write_parquet, write_text
+from bnqa.long_context.from_files import build_from_files
 from bnqa.params.benchmark import Build, Dense
 from bnqa.params.load import checked
-from bnqa.params.passages import Curate, PassageSource
 from bnqa.progress import note
-from bnqa.records import Passage
-from bnqa.validation.gate import validate
+from bnqa.release.benchmark_card import Origins, benchmark_card
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,24 +40,18 @@ def run(options: Namespace) -> None:
     values = {"documents": options.documents, "titles": not options.no_titles, "dense": dense}
     settings = checked(Build, values, "bnqa build")
     check_out(options.out, [*options.passages, *options.questions])
-    questions = [question for path in options.questions for question in read_questions(path)]
-    passages, dropped = curate(articles(options.passages), Curate(), options.language)
-    curation = curation_metrics(passages, dropped)
-    built = build(passages, questions, settings, Curate(), options.language, options.seed)
-    del passages  # A whole wiki's would not fit beside the gate.
-    validate("benchmark", built.instances, options.out, options.language, settings.documents)
-    report = {
-        "curate": curation,
-        "build": built.metrics(),
-        **audit(built.instances, settings.dense, options.seed),
-    }
-    write_jsonl(options.out, built.instances)
-    write_jsonl(options.out.with_suffix(".rejects.jsonl"), built.rejects)
-    write_parquet(options.out.with_suffix(".rejected-passages.parquet"), dropped)
-    write_json(options.out.with_suffix(".audit.json"), report)
+    language, seed, out = options.language, options.seed, options.out
+    built = build_from_files(options.passages, options.questions, settings, language, seed, out)
+    counts = built.report["build"]
+    card = benchmark_card(built.instances, counts, settings, language, seed, Origins())
+    write_jsonl(out, built.instances)
+    write_text(out.with_suffix(".card.md"), card)
+    write_jsonl(out.with_suffix(".rejects.jsonl"), built.rejects)
+    write_parquet(out.with_suffix(".rejected-passages.parquet"), built.rejected_passages)
+    write_json(out.with_suffix(".audit.json"), built.report)
     note(
-        f"{options.out}: {len(built.instances)} instances from {len(questions)} questions, "
-        f"{report['build']['hard']} of them hard. The rejects and the audit are beside it."
+        f"{out}: {counts['kept']} instances from {counts['questions']} questions, "
+        f"{counts['hard']} of them hard. The card, the rejects and the audit are beside it."
     )
 
 
@@ -80,11 +68,6 @@ def check_out(out: Path, inputs: Sequence[Path]) -> None:
     if out.is_dir() or out.suffix.lower() not in ("", ".jsonl", ".ndjson", ".json"):
         raise BnqaError(f"{out}: the output is a file of JSON Lines. Give a name that ends in .jsonl.")
     refuse_overwriting(out, *inputs)
-
-
-def articles(paths: Sequence[Path]) -> Iterator[Passage]:
-    for path in paths:
-        yield from read_source(PassageSource(path=str(path)), path.name.partition(".")[0])
 
 
 def _add_sources(parser: ArgumentParser, flag: str, kinds: str) -> None:

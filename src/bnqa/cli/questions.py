@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from bnqa.cli.build import add_passages, add_questions, articles, check_out
+from bnqa.cli.build import add_passages, add_questions, check_out
 from bnqa.cli.chat_options import add_chat_options, chat_values
 from bnqa.cli.options import add_language
 from bnqa.errors import BnqaError
@@ -11,6 +11,7 @@ from bnqa.files import write_jsonl
 from bnqa.formats.questions import read_questions
 from bnqa.formats.tables import SHEET_SUFFIXES, write_sheet
 from bnqa.long_context.curate import curate
+from bnqa.long_context.from_files import articles
 from bnqa.long_context.generate import generate
 from bnqa.long_context.review import review_sheet
 from bnqa.params.benchmark import Generator

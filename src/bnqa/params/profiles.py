@@ -2,7 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,23 +10,34 @@ from pydantic import BaseModel
 from ruamel.yaml import YAML
 
 from bnqa.errors import BnqaError, some
-from bnqa.files import project_file, write_text
+from bnqa.files import shipped_file, write_text
 from bnqa.params.load import checked, read_yaml
+from bnqa.params.sample import credited
 from bnqa.params.schema import Params, branches_with_sources
 
+OWN = "own"  # The profile that `init` and `use` make of the user's files.
 _HEADER = (
     "# Edit freely. `bnqa use PROFILE` writes this file afresh from the defaults and one of profiles/.\n"
 )
 
 
 def profile_params(name: str) -> Params:
-    folder = project_file("profiles")
-    known = sorted(path.stem for path in folder.glob("*.yaml"))
-    if name not in known:
-        raise BnqaError(f"{folder}: no profile named {name!r}. Choose one of: {', '.join(known)}.")
-    path = folder / f"{name}.yaml"
-    params = checked(Params, {**(read_yaml(path) or {}), "profile": name}, path)
+    """A profile of the current project, or else one that came with bnqa."""
+    return _read_profile(name, _profiles())
+
+
+def shipped_profile(name: str) -> Params:
+    return _read_profile(name, _found_in(shipped_file("profiles")))
+
+
+def from_values(name: str, values: Mapping[str, Any], where: object) -> Params:
+    """The defaults and a profile's values, with each branch switched on that has sources."""
+    params = checked(Params, {**values, "profile": name}, where)
     return params.model_copy(update={"branches": branches_with_sources(params)})
+
+
+def profile_text(values: Mapping[str, Any]) -> str:
+    return "\n".join(_yaml(name, value) for name, value in values.items())
 
 
 def use_profile(name: str, path: Path, discard_edits: bool = False) -> str:
@@ -57,15 +68,41 @@ def flatten(values: Any, prefix: str = "") -> dict[str, Any]:
     return {key: value for flat in nested for key, value in flat.items()}
 
 
+def _profiles() -> dict[str, Path]:
+    return _found_in(shipped_file("profiles"), Path("profiles"))
+
+
+def _found_in(*folders: Path) -> dict[str, Path]:
+    return {path.stem: path for folder in folders for path in folder.glob("*.yaml")}
+
+
+def _read_profile(name: str, known: Mapping[str, Path]) -> Params:
+    if name not in known:
+        raise BnqaError(f"There is no profile named {name!r}. Choose one of: {', '.join(sorted(known))}.")
+    path = known[name]
+    values = read_yaml(path) or {}
+    if not isinstance(values, dict):
+        raise BnqaError(f"{path}: not a profile. Give it keys and values, as in params.yaml.")
+    return from_values(name, values, path)
+
+
+def _meanings(*files: Any) -> list[dict[str, Any]]:
+    """With defaults filled in, so that a file from before a parameter was added does not look edited."""
+    try:
+        return [flatten(credited(checked(Params, each, "")).model_dump(mode="json")) for each in files]
+    except BnqaError:
+        return [flatten(each) for each in files]
+
+
 def _edits(path: Path, current: Any) -> list[str]:
     """The keys and comments in which the file differs from its own profile."""
     origin = str(current.get("profile")) if isinstance(current, dict) else ""
-    if not (project_file("profiles") / f"{origin}.yaml").exists():
+    if origin not in _profiles():
         raise BnqaError(
             f"{path} comes from no profile here, so it may be all yours. Replace it with --force."
         )
     original = render(profile_params(origin))
-    theirs, ours = flatten(current), flatten(YAML(typ="safe", pure=True).load(original))
+    theirs, ours = _meanings(current, YAML(typ="safe", pure=True).load(original))
     keys = [key for key in {**theirs, **ours} if theirs.get(key, ...) != ours.get(key, ...)]
     lines = path.read_text(encoding="utf-8-sig").splitlines()
     commented = any(line.partition("#")[2].strip() not in original for line in lines)

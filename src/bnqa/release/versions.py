@@ -1,7 +1,7 @@
 """Opening one version of a dataset: in a project's folder, or at a Git revision through DVC."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,21 +20,24 @@ class NotInVersion(BnqaError):
 
 
 @contextmanager
-def version_files(dataset: str, revision: str | None = None, repo: str = ".") -> Iterator[dict[str, Path]]:
-    """A local file for each part of the dataset, which lasts as long as the block.
+def version_files(
+    dataset: str, revision: str | None = None, repo: str = ".", parts: Collection[str] = ()
+) -> Iterator[dict[str, Path]]:
+    """A local file for each part of the dataset, or each of `parts`, which lasts as long as the block.
 
     With no revision, a project's folder gives its files as they are now, and a URL its default branch's.
     """
     if dataset not in DATASETS:
         raise BnqaError(f"There is no dataset called {dataset}. Name one of {', '.join(DATASETS)}.")
+    names = {part: name for part, name in DATASETS[dataset].items() if part in parts or not parts}
     if revision is None and _is_checkout(Path(repo)):
-        yield _in_folder(dataset, Path(repo))
+        yield _in_folder(names, Path(repo))
         return
     where = f"{revision or 'HEAD'} of {'this project' if repo == '.' else repo}"
     with TemporaryDirectory(prefix="bnqa-version-") as folder:
-        files = {part: Path(folder, Path(name).name) for part, name in DATASETS[dataset].items()}
+        files = {part: Path(folder, Path(name).name) for part, name in names.items()}
         with closing(_at_revision(repo, revision, where)) as stored:
-            _copy(stored, dataset, files, where)
+            _copy(stored, names, files, where)
         yield files
 
 
@@ -42,8 +45,8 @@ def _is_checkout(folder: Path) -> bool:
     return folder.is_dir() and not (folder / "HEAD").is_file()  # A bare repository has no files of its own.
 
 
-def _in_folder(dataset: str, project: Path) -> dict[str, Path]:
-    files = {part: project / name for part, name in DATASETS[dataset].items()}
+def _in_folder(names: Mapping[str, str], project: Path) -> dict[str, Path]:
+    files = {part: project / name for part, name in names.items()}
     if missing := [path for path in files.values() if not path.is_file()]:
         raise NotInVersion(
             f"{missing[0]}: no such file. In the project's top folder, make it with `dvc repro` "
@@ -69,10 +72,10 @@ def _at_revision(repo: str, revision: str | None, where: str) -> Any:
     return stored
 
 
-def _copy(stored: Any, dataset: str, files: Mapping[str, Path], where: str) -> None:
+def _copy(stored: Any, names: Mapping[str, str], files: Mapping[str, Path], where: str) -> None:
     from dvc.exceptions import DvcException
 
-    for part, name in DATASETS[dataset].items():
+    for part, name in names.items():
         if not stored.isfile(f"/{name}"):
             raise NotInVersion(f"{where} has no {name}. A version needs dvc.lock committed after its run.")
         try:
