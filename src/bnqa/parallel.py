@@ -14,11 +14,17 @@ BATCHES_BEFORE_WORKERS = 20  # Less than this is done sooner than workers start.
 
 
 def map_batches(
-    function: Callable[[list[Item]], Result], items: Iterable[Item], size_of: Callable[[Item], int]
+    function: Callable[[list[Item]], Result],
+    items: Iterable[Item],
+    size_of: Callable[[Item], int],
+    slowness: int = 1,
 ) -> Iterator[Result]:
-    """The function's result for each batch of items, in order. Only a few batches are in memory at once."""
+    """The function's result for each batch of items, in order. Only a few batches are in memory at once.
+
+    Work that is `slowness` times slower than cleaning text goes to workers that much sooner.
+    """
     batches = _batches(items, size_of)
-    yield from map(function, islice(batches, BATCHES_BEFORE_WORKERS))
+    yield from map(function, islice(batches, BATCHES_BEFORE_WORKERS // slowness))
     pending: deque[Future[Result]] = deque()
     for batch in batches:
         import loky  # Unlike multiprocessing, it is safe beside threads and needs no guard in users' scripts.

@@ -6,17 +6,19 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 from helpers.conversations import recorded, sample_recording
 from ruamel.yaml import YAML
 
-from bnqa.conversations import method
+from bnqa.conversations import method, parts, sources
 from bnqa.conversations.splits import SPLITS
 from bnqa.errors import BnqaError
-from bnqa.files import write_json
+from bnqa.files import write_json, write_parquet
 from bnqa.formats.conversations import read_conversations
 from bnqa.formats.plain import read_json
 from bnqa.formats.tables import read_parquet
+from bnqa.params.sample import in_effect
 from bnqa.params.schema import Params
 from bnqa.stages import estimate, import_conversations, paths, repair, segment, translate
 from bnqa.stages import filter as filter_stage
@@ -194,6 +196,7 @@ def test_the_filter_loads_no_model_and_gives_the_same_bytes(params):
             path: path.read_bytes() for folder in (paths.DATA, paths.METRICS) for path in folder.rglob("*.*")
         }
 
+    filter_stage.run(in_effect(params).params)
     before = written()
     YAML().dump(params.model_dump(mode="json", exclude_defaults=True), Path("params.yaml"))
     code = "import sys; from bnqa.stages.__main__ import run_stage; run_stage('filter'); print(*sys.modules)"
@@ -203,3 +206,37 @@ def test_the_filter_loads_no_model_and_gives_the_same_bytes(params):
     )
     assert not {"torch", "ctranslate2", "transformers"} & set(done.stdout.split())
     assert written() == before
+
+
+def in_small_parts(patch):
+    patch.setattr(parts, "SEGMENTS_A_PART", 200)
+    patch.setattr(sources, "CONVERSATIONS_A_PART", 4)
+
+
+def outputs():
+    return {
+        path: pq.read_table(path).to_pydict() if path.suffix == ".parquet" else path.read_bytes()
+        for folder in (paths.DATA, paths.METRICS)
+        for path in folder.rglob("*.*")
+    }
+
+
+def test_the_size_of_the_parts_changes_no_output(params, monkeypatch):
+    length_scores(monkeypatch)
+    in_small_parts(monkeypatch)
+    before = outputs()
+    run_all(params)
+    assert pq.ParquetFile(paths.REPAIRED).num_row_groups > 2
+    assert outputs() == before
+
+
+def test_a_fault_in_the_last_part_names_its_row_and_leaves_the_old_output(params, monkeypatch):
+    length_scores(monkeypatch)
+    in_small_parts(monkeypatch)
+    table = read_parquet(paths.TRANSLATIONS)
+    table.loc[len(table) - 1, "id"] = table.loc[0, "id"]
+    write_parquet(paths.TRANSLATIONS, table)
+    before = outputs()
+    with pytest.raises(BnqaError, match=rf"No id is repeated. Not so in rows 1 \(.*\), {len(table)} \("):
+        estimate.run(params)
+    assert outputs() == before

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bnqa import parallel
 from bnqa.models.translators import UNFINISHED
 from bnqa.text.languages import LANGUAGES
-from bnqa.translation.checks import FLAGS, flags
+from bnqa.translation.checks import FLAGS, flags, flags_of_each
 
 LONG = "The old ferry crossed the river every morning, and the farmers took their rice to the market."
 
@@ -164,3 +165,10 @@ def test_real_output_is_seldom_flagged(mirror, system):
 )
 def test_short_answers(language, source, translation, expected):
     assert flags(source, translation, language) == expected
+
+
+@pytest.mark.slow
+def test_workers_flag_as_one_process_does(monkeypatch):
+    monkeypatch.setattr(parallel, "BATCH_CHARACTERS", 200)
+    pairs = [(f"She has {number} books.", f"তার {number + number % 2}টি বই আছে।") for number in range(2, 80)]
+    assert list(flags_of_each(pairs, "bn")) == [[], ["changed_number"]] * 39

@@ -22,7 +22,7 @@ _ANSWER = {
     "english_evidence": "string",
     "matches_evidence": "bool",
     "references": ["string"],
-    "other_answers": [{"answer": "string", **_TRACE}],
+    "reference_traces": [_TRACE],  # Never empty, or a loader could not infer its type from the first file.
 }
 FIELDS = {  # The type of everything in a line, for the dataset card.
     **dict.fromkeys(("id", "split", "source", "domain", "title", "story_id", "story"), "string"),
@@ -58,7 +58,7 @@ def _conversation(rows: list[Any]) -> dict[str, Any]:
             questions.append({"turn_id": row.turn, "question": row.translation, **_trace(row)})
         elif row.position:
             answers[-1]["references"].append(row.translation)
-            answers[-1]["other_answers"].append({"answer": row.translation, **_trace(row)})
+            answers[-1]["reference_traces"].append(_trace(row))
         else:
             answers.append(_answer(row, story, spans, sentences))
     traces = [
@@ -84,7 +84,7 @@ def _answer(row: Any, story: str, spans: list[Span], sentences: list[Any]) -> di
         "english_evidence": " ".join(sentence.source for sentence in sentences[evidence]),
         "matches_evidence": row.matches_evidence,
         "references": [row.translation],
-        "other_answers": [],
+        "reference_traces": [_trace(row)],
     }
 
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from bnqa.models.chat import chat_signature
 from bnqa.models.scorers import default_threshold, scorer_model, scorer_signature
 from bnqa.models.translators import system_signature
 from bnqa.params.chat import ChatSpec
@@ -27,6 +26,8 @@ def describe(
 ) -> Method:
     models = []
     if rewriter and (segments["form"] == "rewrite").any():
+        from bnqa.models.chat import chat_signature  # Slow to import, and seldom needed.
+
         models.append(("Rewriting spans", rewriter.resolved().model or "", chat_signature(rewriter)))
     models.append(("Translation", _name(system), system_signature(system)))
     origins = set(segments["origin"].unique())

@@ -17,7 +17,7 @@ from pandas.api.types import union_categoricals
 
 from bnqa.errors import BnqaError
 from bnqa.files import replacing
-from bnqa.formats.plain import opened
+from bnqa.formats.opening import opened
 from bnqa.progress import progress
 
 SEGMENTS_A_PART = 100_000  # Enough to fill every batch of a model, also on a cluster.

@@ -7,7 +7,6 @@ import pandas as pd
 
 from bnqa.conversations.segments import fixed_word
 from bnqa.formats.conversations import Conversation
-from bnqa.models.chat import complete
 from bnqa.params.chat import ChatSpec
 from bnqa.text.normalize import tidy
 from bnqa.text.words import terms, words
@@ -39,6 +38,8 @@ def rewrite_spans(
     spans = table[(table["form"] == "span") & ~table["fixed"] & (table["source"] != "")]
     if spec is None or spans.empty:
         return table
+    from bnqa.models.chat import complete  # Slow to import, and seldom needed.
+
     by_id = {conversation.id: conversation for conversation in conversations}
     questions = [by_id[row.conversation].turns[row.turn - 1].question for row in spans.itertuples()]
     prompts = [

@@ -91,10 +91,9 @@ def answer_source(text: str) -> str:
 
 def fixed_word(english: str, language: str) -> str | None:
     """The language's word for an answer that is just yes, no or unknown."""
-    if answer_type(english, "en") not in ("yes_no", "unknown"):
-        return None
     row = languages.language(language)
-    return {"yes": row.yes, "no": row.no, "unknown": row.unknown}.get("".join(words(english)).lower())
+    word = {"yes": row.yes, "no": row.no, "unknown": row.unknown}.get("".join(words(english)).lower())
+    return word if word and answer_type(english, "en") in ("yes_no", "unknown") else None
 
 
 def segment(conversations: Sequence[Conversation]) -> pd.DataFrame:

@@ -13,8 +13,7 @@ import pyarrow as pa
 from bnqa.conversations.parts import read_batches, writing_parts
 from bnqa.conversations.splits import assign_splits, source_role, story_id, stretches
 from bnqa.errors import BnqaError
-from bnqa.formats.conversations import Answer, Conversation, Turn
-from bnqa.formats.conversations import read_conversations as iter_conversations
+from bnqa.formats.conversations import Answer, Conversation, Turn, iter_conversations
 from bnqa.params.conversations import Conversations
 from bnqa.progress import progress
 from bnqa.text.normalize import tidy
@@ -32,7 +31,7 @@ _IMPORTED = pa.schema(
 
 
 def read_english(path: Path) -> Iterator[Conversation]:
-    conversations = iter(iter_conversations(path))
+    conversations = iter_conversations(path)
     first = list(islice(conversations, _STORIES_TO_TELL_THE_SCRIPT))
     stories = " ".join(each.story for each in first)
     if stories.strip() and script_share(stories, "en") < 0.5:

@@ -10,8 +10,9 @@ from bnqa.conversations.segments import evidence_texts, fixed_word
 from bnqa.models.translators import translate_texts
 from bnqa.params.conversations import Estimate, Repair
 from bnqa.params.translator import SystemSpec
-from bnqa.text.answers import answer_type, find_answer
+from bnqa.text.answers import answer_type
 from bnqa.text.normalize import tidy
+from bnqa.translation.evidence import occurs
 from bnqa.translation.repair import Candidate, judge, repair, repair_level
 
 
@@ -94,7 +95,7 @@ def _for_models(segments: pd.DataFrame) -> pd.Series:
 
 def _matcher(language: str) -> Callable[[str, str], bool]:
     """It remembers, since repair leaves most answers and their evidence as they were."""
-    return cache(lambda evidence, answer: find_answer(evidence, answer, language) is not None)
+    return cache(lambda evidence, answer: occurs(answer, evidence, language))
 
 
 def _occurs(

@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 
-from bnqa.conversations.assemble import assemble
+from bnqa.conversations.assemble import FIELDS, assemble
 from bnqa.conversations.filter import (
     apply_filter,
     never_translated,
@@ -22,6 +22,7 @@ from bnqa.formats.tables import read_parquet
 from bnqa.params.schema import Params
 from bnqa.progress import note
 from bnqa.release.card import dataset_card
+from bnqa.release.loadable import copy_as_parquet
 from bnqa.stages import paths
 from bnqa.validation.gate import Gate
 
@@ -52,6 +53,8 @@ def run(params: Params) -> None:
         kept = filtered.segments[filtered.segments["kept"]]
         card = dataset_card(kept, roster, metrics, method, thresholds, params)
         gate.check()
+    for name in SPLITS:
+        copy_as_parquet(paths.SPLITS / f"{name}.jsonl", FIELDS)
     write_text(paths.SPLITS / "README.md", card)
     write_json(paths.METRICS / "filter.json", metrics)
     write_curves(paths.PLOTS / "threshold_sweep.csv", sweep(filtered))

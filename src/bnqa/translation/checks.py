@@ -1,9 +1,12 @@
 """Faults in a translation that no quality score can overrule. None of these checks needs a model."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
 
 from bnqa.models.translators import UNFINISHED
+from bnqa.parallel import map_batches
 from bnqa.text.chatter import has_chatter
 from bnqa.translation.amounts import changed_number
 from bnqa.translation.completeness import dropped_content, loops
@@ -30,6 +33,18 @@ def flags(source: str, translation: str, language: str = "bn") -> list[str]:
         is_empty = bool(pair.source_words) or (bool(pair.source) and not pair.translation)
         return ["empty"] if is_empty else []
     return [name for name, fails in _CHECKS.items() if fails(pair)]
+
+
+def flags_of_each(pairs: Iterable[tuple[str, str]], language: str) -> Iterator[list[str]]:
+    """`flags` of each source and translation, on all cores once there are many."""
+    work = partial(_flags_of_batch, language=language)
+    return chain.from_iterable(
+        map_batches(work, pairs, lambda pair: len(pair[0]) + len(pair[1]), slowness=10)
+    )
+
+
+def _flags_of_batch(pairs: list[tuple[str, str]], language: str) -> list[list[str]]:
+    return [flags(source, translation, language) for source, translation in pairs]
 
 
 def _hit_length_limit(pair: Pair) -> bool:

@@ -3,11 +3,22 @@
 import regex
 from rapidfuzz import fuzz, process
 
+from bnqa.text.answers import find_answer
 from bnqa.text.words import bases, fold
 
 _WORD = regex.compile(r"[\p{L}\p{N}\p{Sc}](?:\S*[\p{L}\p{M}\p{N}%])?")
 _LEAST_LIKENESS = 70
 _MOST_GROWTH = 2  # Letters. With more it is another word, as southwest is to west.
+_PLAIN_START = regex.compile(r"\p{L}")
+_PLAIN_END = regex.compile(r"[,;:!?।]?(?: |$)|(?<=[\p{L}\p{M}]{2})\.(?: |$)")
+
+
+def occurs(answer: str, evidence: str, language: str) -> bool:
+    """Whether `find_answer` finds it. A word-for-word copy, as most English spans are, needs no analysis."""
+    start = f" {evidence}".find(f" {answer}")
+    if start >= 0 and _PLAIN_START.match(answer) and _PLAIN_END.match(evidence, start + len(answer)):
+        return True
+    return find_answer(evidence, answer, language) is not None
 
 
 def closest_words(evidence: str, answer: str) -> tuple[int, int] | None:

@@ -1,6 +1,7 @@
 """Running one suite with Great Expectations. Only the process in `judge` imports this."""
 
 import json
+import logging
 import re
 import shutil
 from pathlib import Path
@@ -12,6 +13,8 @@ from bnqa.errors import BnqaError
 from bnqa.validation.judge import Case, Verdict
 
 _TRACKING_LOGO = re.compile(r"https://great-expectations-web-assets[^\"')]*")
+
+logging.getLogger("great_expectations.core.expectation_suite").disabled = True  # It logs tracebacks.
 
 
 def run_suite(case: Case) -> Verdict:
@@ -47,7 +50,10 @@ def _prepare(path: Path) -> tuple[Any, Any]:
     context.variables.progress_bars = {"globally": False}
     suite = context.suites.add(suite)
     if len(suite.expectations) != len(written["expectations"]):
-        raise BnqaError(f"{path}: Great Expectations dropped an expectation. Remove any that is repeated.")
+        raise BnqaError(
+            f"{path}: not a valid suite (an expectation is unknown, faulty or repeated). "
+            "Correct it, or restore it from Git."
+        )
     asset = context.data_sources.add_pandas("bnqa").add_dataframe_asset(kind)
     definition = gx.ValidationDefinition(
         name=kind, data=asset.add_batch_definition_whole_dataframe(kind), suite=suite
