@@ -40,6 +40,7 @@ os.environ.update(
     GX_ANALYTICS_ENABLED="false",
     HF_HUB_DISABLE_TELEMETRY="1",
     MLFLOW_DISABLE_TELEMETRY="true",
+    ORT_DISABLE_TELEMETRY="1",
     RAY_USAGE_STATS_ENABLED="0",
 )
 # PyTorch's threads wait for each other by spinning, which is ten times slower on a machine with other work.
