@@ -92,7 +92,7 @@ def test_a_split_without_a_source_is_explained(roster, role, missing):
 def test_imported_conversations_come_back_whole(tmp_path):
     conversations = list(read_english(save(tmp_path, [QUAC, coqa("a"), coqa("b", turns=0)])))
     write_imported(tmp_path / "imported.parquet", conversations)
-    assert list(read_imported(tmp_path / "imported.parquet")) == conversations
+    assert list(read_imported(tmp_path / "imported.parquet", "Reading")) == conversations
 
 
 def test_a_translated_file_is_not_translated_again(tmp_path):

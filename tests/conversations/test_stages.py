@@ -240,3 +240,11 @@ def test_a_fault_in_the_last_part_names_its_row_and_leaves_the_old_output(params
     with pytest.raises(BnqaError, match=rf"No id is repeated. Not so in rows 1 \(.*\), {len(table)} \("):
         estimate.run(params)
     assert outputs() == before
+
+
+def test_a_repair_on_other_hardware_keeps_the_signature_of_the_stored_scores(params, monkeypatch):
+    length_scores(monkeypatch)
+    monkeypatch.setattr(method, "scorer_signature", lambda _: "laptop")
+    repair.run(params)
+    signatures = {each["role"]: each["signature"] for each in read_json(paths.METHOD)["models"]}
+    assert (signatures["Quality scores"], signatures["Quality scores in repair"]) == ("lengths", "laptop")

@@ -3,7 +3,7 @@
 A part is whole conversations. What must be seen across parts is kept as compact columns.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -24,23 +24,24 @@ SEGMENTS_A_PART = 100_000  # Enough to fill every batch of a model, also on a cl
 
 # What an empty column, or one of empty lists, turns out to hold in another part.
 _UNSEEN_TYPES = {pa.null(): pa.string(), pa.list_(pa.null()): pa.list_(pa.string())}
+_SIGNATURES = b"bnqa.signatures"
 
 
 def read_batches(
     path: Path, label: str, size: int, columns: Sequence[str] | None = None
 ) -> Iterator[tuple[pa.RecordBatch, bool]]:
     """A Parquet file's rows, `size` at a time, and whether they are its last. Progress covers the file."""
-    with opened(path) as file:
-        try:
-            source = pq.ParquetFile(file, pre_buffer=False)
-            left = source.metadata.num_rows
-            with progress(None, label, left) as bar:
-                for batch in source.iter_batches(size, columns=columns):
-                    left -= len(batch)
-                    yield batch, not left
-                    bar.update(len(batch))
-        except pa.ArrowInvalid as error:
-            raise BnqaError(f"{path}: not a whole Parquet file. Write or fetch it again.") from error
+    with _parquet(path) as source, progress(None, label, left := source.metadata.num_rows) as bar:
+        for batch in source.iter_batches(size, columns=columns):
+            left -= len(batch)
+            yield batch, not left
+            bar.update(len(batch))
+
+
+def read_signatures(path: Path) -> dict[str, str]:
+    """Those that the file was written with."""
+    with _parquet(path) as source:
+        return orjson.loads((source.schema_arrow.metadata or {}).get(_SIGNATURES, b"{}"))
 
 
 def read_parts(path: Path, label: str, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
@@ -91,8 +92,14 @@ def joined(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
 
 
 @contextmanager
-def writing_parts(path: Path) -> Iterator[Callable[[pd.DataFrame | pa.Table], None]]:
-    """A function that adds a part to a Parquet file. The file appears only if the block ends well."""
+def writing_parts(
+    path: Path, signatures: Mapping[str, str] | None = None
+) -> Iterator[Callable[[pd.DataFrame | pa.Table], None]]:
+    """A function that adds a part to a Parquet file. The file appears only if the block ends well.
+
+    The signatures of the models that made it go with it, since another machine would work out others.
+    """
+    notes = {_SIGNATURES: orjson.dumps(signatures)} if signatures else {}
     with replacing(path) as draft, ExitStack() as stack:
         writer: pq.ParquetWriter | None = None
 
@@ -101,7 +108,7 @@ def writing_parts(path: Path) -> Iterator[Callable[[pd.DataFrame | pa.Table], No
             table = part if isinstance(part, pa.Table) else pa.Table.from_pandas(part, preserve_index=False)
             if writer is None:
                 fields = [each.with_type(_UNSEEN_TYPES.get(each.type, each.type)) for each in table.schema]
-                schema = pa.schema(fields, table.schema.metadata)
+                schema = pa.schema(fields, (table.schema.metadata or {}) | notes)
                 writer = stack.enter_context(pq.ParquetWriter(draft, schema, compression="zstd"))
             writer.write_table(table.cast(writer.schema))
 
@@ -113,3 +120,12 @@ def writing_lines(path: Path) -> Iterator[Callable[[Any], object]]:
     """A function that adds a record to a JSON Lines file. The file appears only if the block ends well."""
     with replacing(path) as draft, draft.open("wb", buffering=2**20) as file:
         yield lambda record: file.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+
+
+@contextmanager
+def _parquet(path: Path) -> Iterator[pq.ParquetFile]:
+    with opened(path) as file:
+        try:
+            yield pq.ParquetFile(file, pre_buffer=False)
+        except (pa.ArrowInvalid, OSError) as error:
+            raise BnqaError(f"{path}: not a whole Parquet file. Write or fetch it again.") from error

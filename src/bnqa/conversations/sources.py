@@ -64,7 +64,7 @@ def write_imported(path: Path, conversations: Iterable[Conversation]) -> None:
             write(pa.Table.from_pylist(list(map(row, part)), _IMPORTED))
 
 
-def read_imported(path: Path) -> Iterator[Conversation]:
+def read_imported(path: Path, label: str) -> Iterator[Conversation]:
     def turn(row: dict) -> Turn:
         answers = (
             Answer(each["text"], each["evidence"] and tuple(each["evidence"]), each["form"])
@@ -72,7 +72,7 @@ def read_imported(path: Path) -> Iterator[Conversation]:
         )
         return Turn(row["turn_id"], row["question"], tuple(answers))
 
-    for batch, _ in read_batches(path, f"Reading {path.stem}", CONVERSATIONS_A_PART):
+    for batch, _ in read_batches(path, f"{label} ({path.stem})", CONVERSATIONS_A_PART):
         for row in batch.to_pylist():
             yield Conversation(**{**row, "turns": tuple(map(turn, row["turns"]))})
 

@@ -15,6 +15,8 @@ from bnqa.text.normalize import tidy
 from bnqa.translation.evidence import occurs
 from bnqa.translation.repair import Candidate, judge, repair, repair_level
 
+_WORDS_TO_TELL_A_LONG_ANSWER = 5
+
 
 def translate_segments(segments: pd.DataFrame, system: SystemSpec, language: str) -> pd.DataFrame:
     sources = segments["source"]
@@ -107,5 +109,10 @@ def _occurs(
 
 
 def _answer_types(answers: Sequence[str], language: str) -> list[str]:
-    types = {answer: answer_type(answer, language) for answer in set(answers) if answer}
+    def type_of(answer: str) -> str:
+        opening = " ".join(answer.split(" ")[:_WORDS_TO_TELL_A_LONG_ANSWER])
+        found = answer_type(opening, language)
+        return found if found == "long" or opening == answer else answer_type(answer, language)
+
+    types = {answer: type_of(answer) for answer in set(answers) if answer}
     return [types.get(answer, "") for answer in answers]

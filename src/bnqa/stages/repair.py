@@ -2,7 +2,7 @@
 
 from bnqa.conversations.assemble import assemble
 from bnqa.conversations.method import describe
-from bnqa.conversations.parts import joined, read_parts, writing_lines, writing_parts
+from bnqa.conversations.parts import joined, read_parts, read_signatures, writing_lines, writing_parts
 from bnqa.conversations.summary import repair_metrics, repair_outcomes
 from bnqa.conversations.translation import repair_segments
 from bnqa.files import write_json
@@ -25,8 +25,10 @@ def run(params: Params) -> None:
             for line in assemble(segments[segments["conversation"].isin(training)], roster):
                 write_line(line)
             parts.append(repair_outcomes(segments))
-        outcomes = joined(parts)
-        method = describe(outcomes, params.conversations.rewriter, system, params.estimate, params.repair)
+        outcomes, signatures = joined(parts), read_signatures(paths.SCORES)
+        method = describe(
+            outcomes, signatures, params.conversations.rewriter, system, params.estimate, params.repair
+        )
         gate.check()
     write_json(paths.METHOD, method)
     write_json(paths.METRICS / "repair.json", repair_metrics(outcomes))

@@ -1,12 +1,12 @@
 """Checks for text that is not in the target language."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 import regex
 
-from bnqa.text.languages import Language
+from bnqa.text.languages import LANGUAGES, Language
 from bnqa.text.words import bases, script_share, words
 from bnqa.translation.pair import Pair
 
@@ -21,7 +21,7 @@ _SHORTEST_COPIED_CLAUSE = 4
 def untranslated(pair: Pair) -> bool:
     """The source, or a clause of it, was copied."""
     same_script = pair.language.script == pair.source_language.script and pair.knows_source
-    if not same_script and not _foreign_letter(pair.language).search(pair.translation):
+    if not same_script and not _has_foreign_letter(pair.translation, pair.language.code):
         return False
     if [word.lower() for word in pair.translation_words] == [word.lower() for word in pair.source_words]:
         copied = _plain_words(pair.translation, pair.source)
@@ -40,9 +40,9 @@ def untranslated(pair: Pair) -> bool:
 
 def wrong_script(pair: Pair) -> bool:
     """Most of it is in another script, or a word is in a script that neither language uses."""
-    foreign_letter = _foreign_letter(pair.language)
-    if not foreign_letter.search(pair.translation):
+    if not _has_foreign_letter(pair.translation, pair.language.code):
         return False
+    foreign_letter = _foreign_letter(pair.language)
     plain = _plain_words(pair.translation, pair.source)
     foreign = [
         word for word in plain if foreign_letter.match(word) or not script_share(word, pair.language.code)
@@ -60,9 +60,9 @@ def wrong_script(pair: Pair) -> bool:
 
 def mixed_script_word(pair: Pair) -> bool:
     """A word is glued from two scripts, other than a Latin name or acronym and its ending."""
-    foreign_letter = _foreign_letter(pair.language)
-    if not foreign_letter.search(pair.translation):
+    if not _has_foreign_letter(pair.translation, pair.language.code):
         return False
+    foreign_letter = _foreign_letter(pair.language)
     return any(
         0 < script_share(word, pair.language.code) < 1
         and word not in pair.source
@@ -70,6 +70,11 @@ def mixed_script_word(pair: Pair) -> bool:
         for word in pair.translation_words
         if foreign_letter.search(word)
     )
+
+
+@lru_cache(maxsize=1)  # Three checks ask in turn.
+def _has_foreign_letter(text: str, language: str) -> bool:
+    return bool(_foreign_letter(LANGUAGES[language]).search(text))
 
 
 @cache

@@ -19,7 +19,7 @@ Row = Mapping[str, Any]
 Facts = Iterator[dict[str, Any]]
 
 
-def passage_facts(rows: Sequence[Row], language: str) -> Facts:
+def passage_facts(rows: Iterable[Row], language: str) -> Facts:
     for row in rows:
         text = _text(row, "text")
         yield {
@@ -29,7 +29,7 @@ def passage_facts(rows: Sequence[Row], language: str) -> Facts:
         }
 
 
-def benchmark_facts(rows: Sequence[Row], language: str) -> Facts:
+def benchmark_facts(rows: Iterable[Row], language: str) -> Facts:
     for row in rows:
         code = _text(row, "language") if _text(row, "language") in LANGUAGES else language
         documents = _list(row, "documents")
@@ -54,7 +54,7 @@ def benchmark_facts(rows: Sequence[Row], language: str) -> Facts:
         }
 
 
-def translation_facts(rows: Sequence[Row], language: str) -> Facts:
+def translation_facts(rows: Iterable[Row], language: str) -> Facts:
     for row in rows:
         translated = isinstance(row.get("translation"), str)
         yield {
@@ -63,7 +63,7 @@ def translation_facts(rows: Sequence[Row], language: str) -> Facts:
         }
 
 
-def score_facts(rows: Sequence[Row], language: str) -> Facts:
+def score_facts(rows: Iterable[Row], language: str) -> Facts:
     for row in rows:
         score = row.get("score")
         yield {
@@ -72,7 +72,7 @@ def score_facts(rows: Sequence[Row], language: str) -> Facts:
         }
 
 
-def split_facts(rows: Sequence[Row], language: str) -> Facts:
+def split_facts(rows: Iterable[Row], language: str) -> Facts:
     for row in rows:
         questions, answers = _list(row, "questions"), _list(row, "answers")
         texts = [
@@ -94,7 +94,7 @@ def split_facts(rows: Sequence[Row], language: str) -> Facts:
         }
 
 
-FACTS: dict[str, Callable[[Sequence[Row], str], Facts]] = {
+FACTS: dict[str, Callable[[Iterable[Row], str], Facts]] = {
     "passages": passage_facts,
     "benchmark": benchmark_facts,
     "translations": translation_facts,

@@ -1,6 +1,7 @@
 """The Great Expectations gate, which data passes before it becomes an output."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import islice
 
 import pandas as pd
 import pyarrow as pa
@@ -11,6 +12,7 @@ from bnqa.validation import judge
 from bnqa.validation.facts import FACTS, Row, across_rows, ids
 
 _ROWS_NAMED = 20
+_ROWS_AT_ONCE = 5000
 
 
 class Gate:
@@ -22,12 +24,16 @@ class Gate:
         self._facts: list[pd.DataFrame] = []
         self._ids: list[pa.Array] = []
 
-    def add(self, rows: pd.DataFrame | Sequence[Row]) -> None:
-        if records := _records(rows):
+    def __len__(self) -> int:
+        return sum(map(len, self._ids))
+
+    def add(self, rows: pd.DataFrame | Iterable[Row]) -> None:
+        remaining = iter(_records(rows))
+        while records := list(islice(remaining, _ROWS_AT_ONCE)):
             self._facts.append(self._facts_of(records))
             self._ids.append(pa.array(ids(records), pa.large_string()))
 
-    def check(self, other_splits: Sequence[Row] = ()) -> int:
+    def check(self, other_splits: Iterable[Row] = ()) -> int:
         """Run the suite, and return how many expectations it has.
 
         A failure names the rows, counted from 1, and leaves Data Docs. `other_splits` are rows that are not
@@ -46,29 +52,29 @@ class Gate:
         heading = f"{self.where} fails the {self.kind} suite:"
         raise BnqaError("\n".join([heading, *failures, f"Data Docs: {data_docs / 'index.html'}"]))
 
-    def _facts_of(self, rows: Sequence[Row]) -> pd.DataFrame:
+    def _facts_of(self, rows: Iterable[Row]) -> pd.DataFrame:
         return pd.DataFrame(FACTS[self.kind](rows, self.language))
 
 
 def validate(
     kind: str,
-    rows: pd.DataFrame | Sequence[Row],
+    rows: pd.DataFrame | Iterable[Row],
     where: object,
     language: str = "bn",
     documents: int = 30,
-    other_splits: Sequence[Row] = (),
+    other_splits: Iterable[Row] = (),
 ) -> int:
-    """`Gate.check`, for rows that are all at hand."""
+    """`Gate.check`, for one table or one stream of rows."""
     gate = Gate(kind, where, language, documents)
     gate.add(rows)
     return gate.check(other_splits)
 
 
-def _records(rows: pd.DataFrame | Sequence[Row]) -> Sequence[Row]:
+def _records(rows: pd.DataFrame | Iterable[Row]) -> Iterable[Row]:
     if not isinstance(rows, pd.DataFrame):
         return rows
     columns = {name: rows[name].tolist() for name in rows}  # Several times faster than `to_dict`.
-    return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+    return (dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True))
 
 
 def _describe(rule: str, numbers: list[int], names: pa.Array) -> str:

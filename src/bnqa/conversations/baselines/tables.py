@@ -34,11 +34,11 @@ def _scores_table(results: Mapping[str, Any]) -> Table:
         trained_on = runs[0].get("train", {}).get("inputs")
         seeds = f"{len(runs)} (SD of F1 {stdev(run['f1'] for run in runs):.2f})" if len(runs) > 1 else "1"
         by_type = (
-            _figure(row["by_type"][kind], measure) if kind in row["by_type"] else "none"
+            Figure.of(row["by_type"][kind], measure) if kind in row["by_type"] else "none"
             for kind, (_, measure) in _BY_TYPE.items()
         )
         training = [f"{trained_on:,}", seeds] if trained_on else ["", ""]
-        rows.append([name, *training, _figure(row, "em"), _figure(row, "f1"), *by_type])
+        rows.append([name, *training, Figure.of(row, "em"), Figure.of(row, "f1"), *by_type])
         if trained_on and trained_on < _FEW_TURNS:
             remarks.append(
                 f"{name} had so few turns to learn from that its score shows only that the path works."
@@ -69,10 +69,6 @@ def _filtering_table(filtering: Mapping[str, Any]) -> Table:
         "several seeds, the seeds."
     )
     rows = [
-        [name, _figure(gain, "f1"), f"{gain['p']:.3f}", verdict(gain)] for name, gain in filtering.items()
+        [name, Figure.of(gain, "f1"), f"{gain['p']:.3f}", verdict(gain)] for name, gain in filtering.items()
     ]
     return Table("Did filtering help?", caption, ["Against", "F1 gained", "p", "Verdict"], rows)  # type: ignore[arg-type]
-
-
-def _figure(row: Mapping[str, Any], name: str) -> Figure:
-    return Figure(row[name], row[f"{name}_low"], row[f"{name}_high"])
