@@ -1,6 +1,7 @@
 import re
 import shutil
 from dataclasses import replace
+from importlib.metadata import distribution
 from pathlib import Path
 from xml.etree.ElementTree import fromstring
 
@@ -17,7 +18,7 @@ from bnqa.formats.typeset import Table
 from bnqa.params.schema import Params
 from bnqa.release.report import report_page, segments
 from bnqa.release.report.charts import Axis
-from bnqa.release.report.page import marked
+from bnqa.release.report.page import FONT, marked
 from bnqa.release.report.published import beside_the_papers, published_tables
 from bnqa.release.report.run import Run
 from bnqa.stages import paths
@@ -26,7 +27,15 @@ from bnqa.stages.report import read_run
 MARKUP = (
     "</svg></td><script>document.title='ran'</script><img src=x onerror=alert(1)> {{ 7*7 }} <!-- font -->"
 )
-BANGLA = "ক্ষুদ্র বিড়ালছানাটি সন্ধ্যায় ব্রহ্মপুত্রের সেতুর নিচে ঘুমাচ্ছিল।"
+BANGLA = "ক্ষুদ্র বিড়ালছানাটি সন্ধ্যায় ব্রহ্মপুত্রের সেতুর নিচে পৌঁছে ঘুমোচ্ছিল।"
+WIDTHS = """async ([text, file]) => {
+    document.fonts.add(await new FontFace("Whole", new Uint8Array(file)).load());
+    const canvas = document.createElement("canvas").getContext("2d");
+    return ["Embedded Bangla", "Whole"].map(family => {
+        canvas.font = `1000px "${family}"`;
+        return canvas.measureText(text).width;
+    });
+}"""
 REJECTS = paths.CONVERSATIONS / "rejects.parquet"
 
 
@@ -142,6 +151,18 @@ def test_a_run_with_no_ratings_and_no_rejects_says_so(outputs):
     assert "Nothing has been rated" in page and "The filter rejected no translation." in page
 
 
+def test_one_system_and_one_position_have_nothing_to_be_compared_with(outputs):
+    run = read_run(*outputs)
+    for report in run.figures["comparison"]["test_sets"].values():
+        report |= {"systems": {"bt5": report["systems"]["bt5"]}, "pairs": [], "differences": []}
+    reader = run.figures["positions"]["gpt"]
+    untested = {"effect": {"shape": "untested"}}
+    reader |= untested | {"documents_5": {"position_1": reader["documents_5"]["position_1"], **untested}}
+    page = report_page(run)
+    assert "“bt5” has COMET" in page and "Which differences are significant" not in page
+    assert "“gpt” has too few positions or passages for a test." in page
+
+
 def test_users_text_stays_text(with_markup):
     assert "<script" not in with_markup and "<img" not in with_markup
     assert "&lt;script&gt;" in with_markup and "{{ 7*7 }}" in with_markup
@@ -224,3 +245,7 @@ def test_a_browser_with_no_bangla_font_shows_it_offline(with_markup, tmp_path):
         (font,) = tools.send("CSS.getPlatformFontsForNode", node)["fonts"]
         assert font["isCustomFont"] and font["familyName"] == "Hind Siliguri"
         assert font["glyphCount"] < 10  # The word's 13 characters are joined into conjuncts.
+
+        whole_font = Path(distribution("fontpkg-hind-siliguri").locate_file(FONT)).read_bytes()
+        embedded, whole = page.evaluate(WIDTHS, [BANGLA.replace(" ", ""), list(whole_font)])
+        assert embedded == pytest.approx(whole, abs=1)

@@ -118,7 +118,7 @@ def rejected(run: Run) -> Section | None:
 
 
 def _bars(histograms: dict[str, Histogram], kind: str) -> list[Series]:
-    series = []
+    series: list[Series] = []
     for name, histogram in histograms.items():
         points = [
             Point(edge, *[count] * 3)

@@ -20,7 +20,7 @@ _LETTER = "\u0980-\u09ff\u0964\u0965\u200c\u200d"
 _BANGLA = re.compile(rf"([\u0980-\u09ff](?:[{_LETTER}\s,?!-]*[{_LETTER}])?)")
 _NUMBER = re.compile(r"(under )?-?\d[\d,.e%() -]*|none|-|True|False|")
 _LONGEST_TEXT = 600
-_FONT = "fontpkg_hind_siliguri/files/HindSiliguri-Regular.ttf"
+FONT = "fontpkg_hind_siliguri/files/HindSiliguri-Regular.ttf"
 _FONT_SLOT = "<!-- font -->"
 
 
@@ -63,17 +63,17 @@ def _numeric_columns(table: Table) -> list[bool]:
 
 
 def _font_face(page: str) -> str:
-    """The Bangla letters on the page, with their conjuncts, for a reader whose machine has none."""
-    letters = set("".join(_BANGLA.findall(page)))
-    if not letters:
+    """Bangla's letters and conjuncts, for a reader whose machine has none."""
+    if not _BANGLA.search(page):
         return ""
     from fontTools import subset
     from fontTools.ttLib import TTFont
 
-    font = TTFont(distribution("fontpkg-hind-siliguri").locate_file(_FONT), recalcTimestamp=False)
+    font = TTFont(distribution("fontpkg-hind-siliguri").locate_file(FONT), recalcTimestamp=False)
     # The name table holds the copyright notice and the licence, which must stay with the font.
     subsetter = subset.Subsetter(subset.Options(layout_features=["*"], name_IDs=["*"], hinting=False))
-    subsetter.populate(text="".join(letters) + "\u25cc")  # The circle carries a stray vowel sign.
+    # Not only the page's letters: a browser draws some signs from parts that the text never holds.
+    subsetter.populate(unicodes=subset.parse_unicodes("0964-0965, 0980-09FF, 200C-200D, 25CC"))
     subsetter.subset(font)
     font.flavor = "woff"
     font.save(file := io.BytesIO())

@@ -29,7 +29,7 @@ def agreement(run: Run) -> Section | None:
         finding = (
             f"The scorer “{name}” has a Spearman correlation of {correlation} with the ratings. {finding}"
         )
-    if (used := run.figures.get("filter", report)["threshold"]) != report["threshold"]:
+    if "filter" in run.figures and (used := run.figures["filter"]["threshold"]) != report["threshold"]:
         finding += f" The filter uses {used:g}."
     rows = {
         f"{measure.capitalize()}, {scorer}": Figure.of(row, measure)

@@ -9,7 +9,7 @@ from bnqa.params.profiles import flatten
 from bnqa.params.schema import Params
 from bnqa.release.results import Plot
 
-Record = Mapping[str, Any]
+Record = dict[str, Any]
 
 
 @dataclass(frozen=True)

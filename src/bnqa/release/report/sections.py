@@ -25,7 +25,7 @@ class Rejections:
 
 @dataclass(frozen=True)
 class Folded:
-    """Detail that opens on a click, and is open in print."""
+    """Detail that opens on a click, and is printed only if open."""
 
     title: str
     blocks: Sequence[Table | Charts]
