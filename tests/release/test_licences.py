@@ -1,15 +1,18 @@
+import re
+
 import pytest
 
 from bnqa.params.conversations import Source
-from bnqa.release.licences import Licensed, model_licence, source_licence, terms_of_use
+from bnqa.release.licences import Licensed, Model, model_licence, model_table, source_licence, terms_section
 
 
-def headings(domain, model):
-    data = Licensed("coqa", source_licence(Source(path="x", dataset="coqa"), domain))
-    return [
-        each.split("**")[1].split()[0]
-        for each in terms_of_use([data], [Licensed(model, model_licence(model))])
-    ]
+def headings(licence, model="google-t5/t5-small", signature=""):
+    section = terms_section(
+        [Licensed("data", licence)], [Model("Translation", model, signature)], "Credit it."
+    )
+    *conditions, last = re.findall(r"^\*\*([\w-]+)", section, re.MULTILINE)
+    assert last == "Attribution"
+    return conditions
 
 
 @pytest.mark.parametrize(
@@ -21,13 +24,43 @@ def headings(domain, model):
         ("race", "google-t5/t5-small", ["Non-commercial"]),
         ("mctest", "google/gemma-3-12b-it", ["Non-commercial", "Check"]),
         ("cnn", "csebuetnlp/banglat5_nmt_en_bn", ["Non-commercial"]),
+        ("cnn", "gpt-4.1-nano", ["Check"]),
         ("", "google-t5/t5-small", ["Check"]),
     ],
 )
 def test_terms_follow_from_every_part(domain, model, expected):
-    assert headings(domain, model) == [*expected, "Attribution."]
+    assert headings(source_licence(Source(path="x", dataset="coqa"), domain), model) == expected
+
+
+@pytest.mark.parametrize(
+    ("licence", "expected"),
+    [
+        ("cc-by-nc-sa-4.0", ["Non-commercial", "Share"]),
+        ("CC_BY_NC", ["Non-commercial"]),
+        ("Creative Commons Attribution-NonCommercial-NoDerivatives", ["Non-commercial", "Do"]),
+        ("CC BY-ND 4.0", ["Do"]),
+        ("MIT", []),
+        ("MITRE's own licence", ["Check"]),
+    ],
+)
+def test_licences_are_read_as_people_write_them(licence, expected):
+    assert headings(licence) == expected
+
+
+def test_coqas_restricted_domains_are_known_without_its_name():
+    assert headings(source_licence(Source(path="x"), "race")) == ["Non-commercial"]
+
+
+def test_a_derived_model_inherits_conditions_but_not_freedom():
+    assert model_licence(Model("", "someone/flan-t5-base-tuned", "")) == "licence unknown"
+    assert headings("MIT", "someone/nllb-tuned") == ["Non-commercial"]
+    assert headings("MIT", "models/tuned", "nllb-600m|model:tuned@1234") == ["Non-commercial", "Check"]
+
+
+def test_a_folders_path_stays_private():
+    assert "rumi" not in model_table([Model("Translation", "/home/rumi/tuned", "")], "")
 
 
 def test_a_files_own_words_stay_text():
-    paragraph = terms_of_use([Licensed("mine, <img src=x> [a](b)", "ask *us*")], [])[0]
-    assert r"mine, \<img src=x\> \[a\](b) (ask \*us\*)" in paragraph
+    section = terms_section([Licensed("mine, <img src=x> [a](b)", "ask *us*")], [], "")
+    assert r"mine, \<img src=x\> \[a\](b) (ask \*us\*)" in section

@@ -12,6 +12,8 @@ class QuestionSource(Section):
     path: str
     """SQuAD, BanglaRQA, bnContextQA, Lost in the Middle, a table, or a reviewed sheet."""
     licence: str = ""
+    credit: str = ""
+    """For the dataset card: who made it."""
     as_is: bool = False
     """Use a finished benchmark with its own distractors, and not just its questions."""
 

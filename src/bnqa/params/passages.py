@@ -10,6 +10,8 @@ from bnqa.params.base import Name, Section
 class PassageSource(Section):
     path: str
     """A MediaWiki dump, WikiExtractor output, a folder or archive of text, a table, or a benchmark."""
+    credit: str = ""
+    """For the dataset card: who made it."""
     licence: str = ""
     """For passages that state none, as are the next two."""
     topic: str = ""

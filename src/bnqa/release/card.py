@@ -1,11 +1,9 @@
 """The dataset card of the splits. Its front matter lets Hugging Face `datasets` load the folder."""
 
-import io
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
-from ruamel.yaml import YAML
 
 from bnqa.conversations.assemble import FIELDS
 from bnqa.conversations.filter import Thresholds
@@ -14,7 +12,8 @@ from bnqa.conversations.splits import SPLITS
 from bnqa.formats.typeset import Table, markdown
 from bnqa.params.conversations import Filter
 from bnqa.params.schema import Params
-from bnqa.release.licences import Licensed, model_licence, source_credit, source_licence, terms_of_use
+from bnqa.release.licences import Licensed, Model, model_table, source_credit, source_licence, terms_section
+from bnqa.release.loadable import front_matter
 from bnqa.text import languages
 
 _POLICIES = {
@@ -31,7 +30,10 @@ _COUNTS = {
 }
 _INTRODUCTION = """\
 English conversations, machine-translated and filtered by estimated quality with bnqa. The filter is
-automatic, so some errors remain. Load the folder with `datasets.load_dataset(FOLDER)`."""
+automatic, so some errors remain."""
+_LOADING = """\
+`datasets.load_dataset(FOLDER)` and `pandas.read_parquet` read the typed Parquet copies. For the JSON Lines,
+use `pandas.read_json(FILE, lines=True, dtype=False)`."""
 _FIELDS = """\
 Each line has BCoQA's `id`, `story`, `questions` and `answers`. Every question, answer and story sentence
 has its `english` source, `score` and `origin`. An answer also has all its `references`, and its
@@ -48,8 +50,8 @@ def dataset_card(
     params: Params,
 ) -> str:
     sources, language = params.conversations.sources, params.language
-    name = languages.language(language).name
-    parts = roster[roster["id"].isin(kept["conversation"].unique())].groupby(["source", "domain"]).size()
+    title = f"Conversational question answering in {languages.language(language).name}"
+    present = roster[roster["id"].isin(kept["conversation"].unique())]
     source_rows = [
         (
             f"{key}, {domain}" if domain else key,
@@ -57,42 +59,29 @@ def dataset_card(
             source_credit(sources[key]),
             source_licence(sources[key], domain),
         )
-        for (key, domain), count in parts.items()
+        for (key, domain), count in present.groupby(["source", "domain"], observed=True).size().items()
     ]
-    model_rows = [
-        (each["role"], each["model"], model_licence(each["model"]), each["signature"])
-        for each in method.models
-    ]
-    terms = terms_of_use(
-        (Licensed(part, licence) for part, _, _, licence in source_rows),
-        (Licensed(model, licence) for _, model, licence, _ in model_rows),
-    )
+    models = [Model(**each) for each in method.models]
     counts = [(split, *(f"{metrics['splits'][split][key]:,}" for key in _COUNTS)) for split in SPLITS]
+    about = {"language": [language], "language_creators": ["machine-generated"]}
+    header = ("Source", "Conversations", "Credit", "Licence")
     sections = [
-        _front_matter(name, language),
-        f"# Conversational question answering in {name}",
+        front_matter(title, about, {split: f"{split}.parquet" for split in SPLITS}, FIELDS),
+        f"# {title}",
         _INTRODUCTION,
-        "## Terms of use",
-        *terms,
-        "This summary takes a model's non-commercial licence to cover its output. It is not legal advice.",
+        terms_section(
+            (Licensed(part, licence) for part, _, _, licence in source_rows),
+            models,
+            "Credit the sources below, and say that the text is machine-translated.",
+        ),
         markdown(Table("Size", _SPLITTING, ("Split", *_COUNTS.values()), counts)),
-        markdown(
-            Table(
-                "Sources", "The English data.", ("Source", "Conversations", "Credit", "Licence"), source_rows
-            )
-        ),
-        markdown(
-            Table(
-                "Models",
-                "What made the text and the scores.",
-                ("Step", "Model", "Licence", "Signature"),
-                model_rows,
-            )
-        ),
+        markdown(Table("Sources", "The English data.", header, source_rows)),
+        model_table(models, "What made the text and the scores."),
         "## Method",
         "\n".join(f"- {line}" for line in _method(kept, metrics, method, thresholds, params.filter)),
         "## Fields",
         _FIELDS,
+        _LOADING,
     ]
     return "\n\n".join(map(str.rstrip, sections)) + "\n"
 
@@ -138,29 +127,3 @@ def _method(
 def _rule(threshold: float, policy: str, must_match: bool) -> str:
     evidence = " An answer also fails if only its English occurs in its evidence." if must_match else ""
     return f"threshold {threshold:g}; {_POLICIES[policy]}.{evidence}"
-
-
-def _front_matter(name: str, language: str) -> str:
-    files = [{"split": split, "path": f"{split}.jsonl"} for split in SPLITS]
-    matter = {
-        "pretty_name": f"Conversational question answering in {name}",
-        "language": [language],
-        "language_creators": ["machine-generated"],
-        "license": "other",
-        "task_categories": ["question-answering"],
-        "configs": [{"config_name": "default", "data_files": files}],
-        # Declared, since a type cannot be inferred from a list that is empty all through the first file.
-        "dataset_info": {"features": _features(FIELDS)},
-    }
-    text = io.StringIO()
-    YAML().dump(matter, text)
-    return f"---\n{text.getvalue()}---"
-
-
-def _features(fields: Mapping[str, Any]) -> list[dict[str, Any]]:
-    def feature(kind: Any) -> dict[str, Any]:
-        if isinstance(kind, str):
-            return {"dtype": kind}
-        return {"list": kind[0] if isinstance(kind[0], str) else _features(kind[0])}
-
-    return [{"name": name, **feature(kind)} for name, kind in fields.items()]
