@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bnqa.errors import BnqaError
+from bnqa.files import write_parquet
 from bnqa.formats.plain import read_lines
 from bnqa.limits import check_segment
 from bnqa.text.bijoy import refuse_bijoy
@@ -44,3 +45,11 @@ def in_unicode(texts: list[str], place: str) -> list[str]:
     for number, text in enumerate(within_limit(texts, place), 1):
         refuse_bijoy(text, f"{place} {number}")
     return texts
+
+
+def write_recording(source_path: Path, target_path: Path, out: Path) -> None:
+    """The table in which the `recorded` system looks translations up."""
+    import pandas as pd
+
+    sources, translations = read_parallel(source_path, target_path)
+    write_parquet(out, pd.DataFrame({"source": sources, "translation": translations}))

@@ -207,6 +207,10 @@ def _explained(model: str) -> Iterator[None]:
     from huggingface_hub import errors, get_token
 
     name, _, wanted = model.partition("@")
+    unknown = (
+        f"{model} is neither a folder nor a model on Hugging Face. Check the name; "
+        "for a private model, set HF_TOKEN."
+    )
     try:
         yield
     except errors.GatedRepoError as error:
@@ -215,17 +219,13 @@ def _explained(model: str) -> Iterator[None]:
             f"{model} is gated. Accept its terms at https://huggingface.co/{name}, {step}."
         ) from error
     except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
-        raise BnqaError(
-            f"{model} is neither a folder nor a model on Hugging Face. Check the name; "
-            "for a private model, set HF_TOKEN."
-        ) from error
+        raise BnqaError(unknown) from error
     except errors.RevisionNotFoundError as error:
         raise BnqaError(f"{name} has no revision {wanted}. Name one of its branches or commits.") from error
     except OSError as error:
         if getattr(getattr(error, "response", None), "status_code", None) == 401:
-            raise _Unreachable(
-                f"{model}: Hugging Face refused the token. Set HF_TOKEN to a valid read token."
-            ) from error
+            refused = f"{model}: Hugging Face refused the token. Check the name, and that HF_TOKEN is valid."
+            raise _Unreachable(refused if get_token() else unknown) from error
         raise _Unreachable(
             f"{model} could not be downloaded ({_reason(error)}). Check the network and HF_ENDPOINT; for a "
             "gated model, accept its terms on Hugging Face and set HF_TOKEN. A local folder works too."

@@ -1,0 +1,1 @@
+"""Finding, before long work starts, every fault that would stop it."""
