@@ -129,7 +129,7 @@ translate:
     # auto is int8 on a CPU and half precision on CUDA.
     precision: auto
     # transformers is the reference, and far slower.
-    engine: ctranslate2
+    engine: fast
     # For a chat model: where it is.
     chat: {}
     # For a chat model: how it is asked.

@@ -5,10 +5,11 @@ from collections import Counter
 from pathlib import Path
 from typing import get_args
 
-from bnqa.cli.options import add_language, refuse_overwriting
+from bnqa.cli.options import add_cluster, add_language, refuse_overwriting
 from bnqa.errors import BnqaError
 from bnqa.files import write_jsonl
 from bnqa.formats.parallel import read_parallel
+from bnqa.models.cluster import on_cluster
 from bnqa.models.scorers import SCORERS, default_threshold, scorer_signature
 from bnqa.params.base import Precision
 from bnqa.params.load import checked
@@ -33,6 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--precision", choices=get_args(Precision), default="auto", help="default: the fastest"
     )
     add_language(parser)
+    add_cluster(parser)
 
 
 def run(options: Namespace) -> None:
@@ -43,8 +45,9 @@ def run(options: Namespace) -> None:
         raise BnqaError(f"--threshold is {threshold:g}, but scores end at 1. Give one such as 0.8.")
     refuse_overwriting(options.out, options.source, options.translation, options.weights)
     sources, translations = read_parallel(options.source, options.translation)
-    assessments = assess(sources, translations, spec, options.language)
-    method = {"threshold": threshold, "signature": scorer_signature(spec)}
+    with on_cluster(options.cluster):
+        assessments = assess(sources, translations, spec, options.language)
+        method = {"threshold": threshold, "signature": scorer_signature(spec)}
     write_jsonl(
         options.out,
         (

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import get_args
 
 from bnqa.cli.chat_options import add_chat_options, chat_values
-from bnqa.cli.options import add_language
+from bnqa.cli.options import add_cluster, add_language
 from bnqa.errors import BnqaError
 from bnqa.files import write_text
 from bnqa.formats.plain import format_suffix, read_lines
+from bnqa.models.cluster import on_cluster
 from bnqa.models.translators import system_signature, translate_texts
 from bnqa.params.load import checked
 from bnqa.params.translator import PRESETS, SystemSpec
@@ -31,6 +32,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_language(parser)
     fields = SystemSpec.model_fields
     parser.add_argument("--beams", type=int, default=fields["beams"].default, help="(default: %(default)s)")
+    parser.add_argument(
+        "--beam-margin",
+        type=lambda given: None if given.lower() in ("none", "null") else given,
+        default=fields["beam_margin"].default,
+        help="drop a beam whose log probability is this far behind; none is plain beam search (default: %(default)s)",
+    )
     for name, summary in _CHOICES.items():
         parser.add_argument(
             f"--{name}",
@@ -38,6 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
             default=fields[name].default,
             help=f"{summary} (default: %(default)s)",
         )
+    add_cluster(parser)
     add_chat_options(parser)
     parser.epilog = (
         "With any system, --model takes another Hugging Face id or a folder; with recorded, the file."
@@ -45,15 +53,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    values = {name: getattr(options, name) for name in ("model", "beams", *_CHOICES)}
+    values = {name: getattr(options, name) for name in ("model", "beams", "beam_margin", *_CHOICES)}
     spec = checked(SystemSpec, {"name": options.system, "chat": chat_values(options), **values}, "options")
     if options.out.resolve() == options.file.resolve():
         raise BnqaError(f"{options.out} is the file to translate. Give --out another name.")
-    if format_suffix(options.file) in (".json", ".jsonl", ".ndjson"):
-        from bnqa.conversations.translate_file import translate_conversation_file
+    with on_cluster(options.cluster):
+        if format_suffix(options.file) in (".json", ".jsonl", ".ndjson"):
+            from bnqa.conversations.translate_file import translate_conversation_file
 
-        translate_conversation_file(options.file, options.out, spec, options.language)
-    else:
-        translations = translate_texts(spec, read_lines(options.file), options.language)
-        write_text(options.out, "".join(f"{tidy(line, options.language)}\n" for line in translations))
-    note(f"Wrote {options.out} with {system_signature(spec)}")
+            translate_conversation_file(options.file, options.out, spec, options.language)
+        else:
+            translations = translate_texts(spec, read_lines(options.file), options.language)
+            write_text(options.out, "".join(f"{tidy(line, options.language)}\n" for line in translations))
+        note(f"Wrote {options.out} with {system_signature(spec)}")

@@ -2,18 +2,13 @@
 
 import ctypes
 import os
-import sys
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from bnqa.errors import BnqaError
 
 _COMPUTE_CAPABILITY = 75  # The CUDA driver's number for the attribute with its major version.
 _FIRST_GENERATION = {"float16": 7, "bfloat16": 8}
-_CUBLAS = "libcublas.so.12"
 
 
 @cache
@@ -27,7 +22,7 @@ def has_cuda() -> bool:
 
 
 def cuda_runs(precision: str) -> bool:
-    """Whether the GPU computes in this precision. A T4 lacks bfloat16, and a P100 CTranslate2's float16."""
+    """Whether the GPU computes in this precision. A T4 lacks bfloat16, and a P100 fast float16."""
     return _cuda_generation() >= _FIRST_GENERATION.get(precision, 0)
 
 
@@ -41,26 +36,6 @@ def _cuda_generation() -> int:
     major = ctypes.c_int()
     ctypes.CDLL("libcuda.so.1").cuDeviceGetAttribute(ctypes.byref(major), _COMPUTE_CAPABILITY, 0)
     return major.value
-
-
-def load_cublas() -> None:
-    """On CUDA, CTranslate2 needs cuBLAS 12, whichever torch uses, and does not look where pip puts it."""
-    if not has_cuda():
-        return
-    from_pip = (Path(folder, "nvidia", "cublas", "lib", _CUBLAS) for folder in sys.path)
-    try:
-        ctypes.CDLL(next((str(path) for path in from_pip if path.is_file()), _CUBLAS))
-    except OSError as error:
-        raise BnqaError(
-            f"CTranslate2 needs {_CUBLAS} to use the GPU. Run `pip install nvidia-cublas-cu12`, "
-            "or set CUDA_VISIBLE_DEVICES to nothing to use the CPU."
-        ) from error
-
-
-def loaded_apart(load: Callable[[], Any]) -> Any:
-    """Loading a CTranslate2 model leaves the loading thread one OpenMP thread, and so would slow torch."""
-    with ThreadPoolExecutor(1) as apart:
-        return apart.submit(load).result()
 
 
 def device() -> str:

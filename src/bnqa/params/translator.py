@@ -37,9 +37,11 @@ class SystemSpec(Section):
     model: str | None = None
     """Another Hugging Face id or a folder of the same family. For recorded, the file."""
     beams: int = Field(5, ge=1, le=50)
+    beam_margin: float | None = Field(0.7, ge=0, le=100)
+    """The fast engine drops a beam whose log probability is this far behind. null is plain beam search."""
     precision: Precision = "auto"
     """auto is int8 on a CPU and half precision on CUDA."""
-    engine: Literal["ctranslate2", "transformers"] = "ctranslate2"
+    engine: Literal["fast", "transformers"] = "fast"
     """transformers is the reference, and far slower."""
     chat: ChatSpec = ChatSpec()
     """For a chat model: where it is."""
@@ -75,7 +77,7 @@ class SystemSpec(Section):
         if PRESETS[self.name].family == "chat" and self.precision == "int8":
             raise ValueError("a local chat model cannot run in int8. Use bfloat16, or serve a quantized copy")
         if self.engine == "transformers" and self.precision == "int8":
-            raise ValueError("int8 needs the engine ctranslate2. With transformers, use auto or float32")
+            raise ValueError("int8 needs the fast engine. With transformers, use auto or float32")
         return self
 
 

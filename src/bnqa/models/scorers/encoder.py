@@ -1,10 +1,9 @@
-"""LaBSE on CTranslate2, giving a vector for each token as well as one for the sentence."""
+"""LaBSE on the fast engine, giving a vector for each token as well as one for the sentence."""
 
-from collections import defaultdict
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,11 @@ from numpy.typing import NDArray
 
 from bnqa.errors import BnqaError
 from bnqa.formats.plain import read_json
-from bnqa.models import hardware, hub
+from bnqa.models import hub
+from bnqa.models.cluster import spread_precision
+from bnqa.models.networks import FORMAT
+from bnqa.models.scorers.probe import probe_pairs
+from bnqa.models.tokenizing import plain_tokenizer
 from bnqa.text.sentences import split_long
 
 # Pinned, because the shipped head fits these weights and no others.
@@ -21,13 +24,12 @@ LABSE = "sentence-transformers/LaBSE@836121a0533e5664b21c7aacc5d22951f2b8b25b"
 Pair = tuple[str, str]
 Floats = NDArray[np.float32]
 
-_TOKENS_A_BATCH = {"cpu": 768, "cuda": 16384}
 _CHARACTERS_A_CHUNK = 200_000  # About 200 MB of token states.
 
 
 @dataclass(frozen=True)
 class Encoded:
-    """One text. Its tokens leave out [CLS] and [SEP]."""
+    """One text. Its tokens leave out [CLS] and [SEP], and have no states unless those were asked for."""
 
     tokens: list[str]
     states: Floats
@@ -42,17 +44,17 @@ def encoder_signature(model: str, precision: str) -> dict[str, str]:
     return {
         "model": encoder_name(model),
         "revision": hub.revision(model)[:12],
-        "precision": hardware.resolve_precision(precision),
+        "precision": spread_precision(precision),
     }
 
 
 def encode_pairs(
-    model: str, precision: str, pairs: Iterable[Pair]
+    model: str, precision: str, pairs: Iterable[Pair], with_tokens: bool = True
 ) -> Iterator[dict[Pair, tuple[Encoded, Encoded]]]:
     """Both sides of each pair, in chunks that fit in memory."""
     encoder = load_encoder(model, precision)
     for chunk in _chunks(pairs):
-        encoded = encoder.encode(text for pair in chunk for text in pair)
+        encoded = encoder.encode((text for pair in chunk for text in pair), with_tokens)
         yield {pair: (encoded[pair[0]], encoded[pair[1]]) for pair in chunk}
 
 
@@ -62,9 +64,9 @@ def unit(vectors: Floats) -> Floats:
 
 class Encoder:
     def __init__(self, model: str, precision: str) -> None:
-        import ctranslate2
         from safetensors.numpy import load_file
-        from tokenizers import Tokenizer
+
+        from bnqa.models.networks.bert import Bert
 
         folder = hub.model_folder(model)
         for name in ("tokenizer.json", "sentence_bert_config.json", "2_Dense/model.safetensors"):
@@ -72,47 +74,28 @@ class Encoder:
                 raise BnqaError(
                     f"{model} has no {name}. Give a sentence-transformers model laid out as LaBSE is."
                 )
-        hardware.load_cublas()
-        self._device = hardware.device()
-        if precision not in ctranslate2.get_supported_compute_types(self._device):
-            raise BnqaError(f"This machine cannot run {model} in {precision}. Set the precision to auto.")
         positions = read_json(folder / "config.json")["max_position_embeddings"]
         self._window = read_json(folder / "sentence_bert_config.json").get("max_seq_length") or positions
         self._dense = load_file(folder / "2_Dense/model.safetensors")
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
-        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text.
-
-        def convert(target: Path) -> None:
-            converter = ctranslate2.converters.TransformersConverter(str(folder))
-            converter.convert(str(target), quantization=precision)
-
-        # Several workers of one thread beat one worker of several.
-        self._workers = hardware.cores() if self._device == "cpu" else 1
-        folder = hub.converted(model, f"encoder-{precision}", convert)
-        self._network = hardware.loaded_apart(
-            lambda: ctranslate2.Encoder(
-                str(folder),
-                device=self._device,
-                compute_type=precision,
-                inter_threads=self._workers,
-                intra_threads=1,
-            )
+        self._tokenizer = plain_tokenizer(folder / "tokenizer.json")
+        self._network = Bert.load(
+            hub.converted(model, f"encoder-{precision}-{FORMAT}", partial(self._convert, folder, precision))
         )
 
-    def encode(self, texts: Iterable[str]) -> dict[str, Encoded]:
+    def encode(self, texts: Iterable[str], with_tokens: bool = True) -> dict[str, Encoded]:
         """Each distinct text. One that is longer than the window is read in pieces, never cut."""
         windows = {text: self._windows(text) for text in dict.fromkeys(texts)}
-        batches = self._batches(tuple(ids) for pieces in windows.values() for ids, _ in pieces)
-        states: dict[tuple[int, ...], Floats] = {}
-        pool = ThreadPoolExecutor(self._workers)
-        try:
-            for batch, outputs in zip(batches, pool.map(self._forward, batches), strict=True):
-                states.update(zip(batch, outputs, strict=True))
-        finally:
-            pool.shutdown(cancel_futures=True)  # So that Ctrl-C need not wait for the queue.
-        return {text: self._joined(pieces, states) for text, pieces in windows.items()}
+        sequences = dict.fromkeys(tuple(ids) for pieces in windows.values() for ids, _ in pieces)
+        states = self._network.each(partial(self._forward, with_tokens=with_tokens), sequences)
+        return {text: _joined(pieces, states) for text, pieces in windows.items()}
+
+    def _convert(self, folder: Path, precision: str, out: Path) -> None:
+        from transformers import AutoModel
+
+        from bnqa.models.networks.bert import save_bert
+
+        examples = [ids for pair in probe_pairs() for text in pair for ids, _ in self._windows(text)]
+        save_bert(AutoModel.from_pretrained(folder), examples, out, precision, {})
 
     def _windows(self, text: str) -> list[tuple[list[int], list[str]]]:
         encodings = [self._tokenizer.encode(text)]
@@ -121,43 +104,33 @@ class Encoder:
             encodings = [self._tokenizer.encode(piece) for piece in pieces]
         return [(encoding.ids, encoding.tokens) for encoding in encodings]
 
-    def _batches(self, sequences: Iterable[tuple[int, ...]]) -> list[list[tuple[int, ...]]]:
-        """Only sequences of one length share a batch.
-
-        Padding changes the order of sums, which int8 rounding amplifies until a score depends on its
-        batch mates. Without it they are equal to the bit, and no time goes to padding either.
-        """
-        by_length = defaultdict(list)
-        for ids in dict.fromkeys(sequences):
-            by_length[len(ids)].append(ids)
-        batches = []
-        for length, group in sorted(by_length.items(), reverse=True):
-            size = max(1, _TOKENS_A_BATCH[self._device] // length)
-            batches += [group[start : start + size] for start in range(0, len(group), size)]
-        return batches
-
-    def _forward(self, batch: Sequence[tuple[int, ...]]) -> Floats:
-        from ctranslate2 import DataType, Device
-
-        states = self._network.forward_batch([list(ids) for ids in batch]).last_hidden_state
-        return np.array(states.to(DataType.float32).to_device(Device.cpu))
-
-    def _joined(
-        self, pieces: list[tuple[list[int], list[str]]], states: dict[tuple[int, ...], Floats]
-    ) -> Encoded:
-        outputs = [states[tuple(ids)] for ids, _ in pieces]
+    def _forward(self, batch: Sequence[tuple[int, ...]], with_tokens: bool) -> list[tuple[Floats, Floats]]:
+        """Each sequence's last states, and its sentence vector."""
+        (last,) = deque(self._network.layers(batch, first_only=not with_tokens), maxlen=1)
+        states = [
+            each.numpy() for each in last.float().cpu().split(list(map(len, batch)) if with_tokens else 1)
+        ]
         weight, bias = self._dense["linear.weight"], self._dense["linear.bias"]
-        sentences = [len(output) * unit(np.tanh(weight @ output[0] + bias)) for output in outputs]
-        return Encoded(
-            tokens=[token for _, tokens in pieces for token in tokens[1:-1]],
-            states=np.concatenate([output[1:-1] for output in outputs]),
-            sentence=unit(np.sum(sentences, axis=0)),
-        )
+        return [(each, unit(np.tanh(np.einsum("ij,j", weight, each[0]) + bias))) for each in states]
+
+
+def load_encoder(model: str, precision: str) -> Encoder:
+    return _loaded(model, hub.revision(model), spread_precision(precision))
 
 
 @lru_cache(maxsize=1)
-def load_encoder(model: str, precision: str) -> Encoder:
-    return Encoder(model, hardware.resolve_precision(precision))
+def _loaded(model: str, revision: str, precision: str) -> Encoder:
+    return Encoder(model, precision)
+
+
+def _joined(
+    pieces: list[tuple[list[int], list[str]]], outputs: dict[tuple[int, ...], tuple[Floats, Floats]]
+) -> Encoded:
+    return Encoded(
+        tokens=[token for _, tokens in pieces for token in tokens[1:-1]],
+        states=np.concatenate([outputs[tuple(ids)][0][1:-1] for ids, _ in pieces]),
+        sentence=unit(np.sum([len(ids) * outputs[tuple(ids)][1] for ids, _ in pieces], axis=0)),
+    )
 
 
 def _chunks(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:

@@ -7,11 +7,13 @@ import base64
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bnqa.models.cache import cached
+from bnqa.models.cluster import spread
 from bnqa.models.scorers.encoder import Encoded, Floats, Pair, encode_pairs, encoder_signature, unit
 from bnqa.text.normalize import ascii_digits
 
@@ -54,19 +56,20 @@ class Side:
 
 def pair_features(model: str, precision: str, pairs: Sequence[Pair]) -> NDArray[np.float16]:
     """A row of `NAMES` for each pair. These are what is cached, so that other weights cost no encoding."""
-
-    def compute(missing: list[Pair]) -> Iterator[dict[Pair, str]]:
-        for chunk in encode_pairs(model, precision, missing):
-            yield {
-                pair: base64.b64encode(features(*sides).astype("<f2").tobytes()).decode()
-                for pair, sides in chunk.items()
-            }
-
     signature = {"features": VERSION, **encoder_signature(model, precision)}
+    compute = spread(partial(_packed_features, model, signature["precision"]), model)
     # The encoder matches 1971 with 1971 far better than with ১৯৭১.
     plain = [(ascii_digits(source), ascii_digits(translation)) for source, translation in pairs]
     rows = b"".join(map(base64.b64decode, cached(signature, plain, compute, "Scoring")))
     return np.frombuffer(rows, dtype="<f2").reshape(len(pairs), len(NAMES))
+
+
+def _packed_features(model: str, precision: str, pairs: list[Pair]) -> Iterator[dict[Pair, str]]:
+    for chunk in encode_pairs(model, precision, pairs):
+        yield {
+            pair: base64.b64encode(features(*sides).astype("<f2").tobytes()).decode()
+            for pair, sides in chunk.items()
+        }
 
 
 def features(source: Encoded, translation: Encoded) -> Floats:

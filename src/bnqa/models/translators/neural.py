@@ -1,17 +1,20 @@
 """Translating with a sequence-to-sequence model: cached, in batches of similar length, on every core."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache, partial
 from importlib import import_module
+from math import inf
 from pathlib import Path
 
 from bnqa.errors import BnqaError
-from bnqa.models.cache import cached
-from bnqa.models.hardware import cuda_runs, has_cuda, resolve_precision
+from bnqa.models.batches import Halving, filled, side_by_side
+from bnqa.models.cache import cached, stored
+from bnqa.models.cluster import spread, spread_precision
+from bnqa.models.hardware import has_cuda
 from bnqa.models.hub import revision
+from bnqa.models.networks import Search
 from bnqa.models.translators.assembly import Candidates, by_sentence, joined, one_line
-from bnqa.models.translators.engines import ENGINES, Tokens
+from bnqa.models.translators.engines import ENGINES, Engine, Tokens
 from bnqa.models.translators.families import Family, Prepared
 from bnqa.models.translators.pieces import EOS, UNKNOWN, Pieces
 from bnqa.models.translators.unwritten import fill_unwritten
@@ -21,8 +24,10 @@ from bnqa.text.sentences import split_long
 
 _METHOD = 1  # Raise it with any change that alters output, so that cached translations are not reused.
 _MOST_PIECES = 160  # These models learnt from single sentences, and lose the end of a longer one.
-_BATCH_ON_CPU = 12_000  # Characters times beams.
-_BATCH_ON_CUDA = 120_000
+_BATCH_ON_CPU = 16_000  # Characters times beams.
+_BATCH_ON_CUDA = 160_000
+_OVERHEAD = 30  # What tags, an instruction and the end add to a sentence, in characters.
+_MARGIN_FOR_ALTERNATIVES = 4.0
 
 
 def check_language(spec: SystemSpec, language: str) -> None:
@@ -37,22 +42,28 @@ def check_language(spec: SystemSpec, language: str) -> None:
 
 def candidates(spec: SystemSpec, texts: Sequence[str], language: str, count: int) -> list[Candidates]:
     check_language(spec, language)
-    family, beams = _family(spec), max(spec.beams, count)
+    precision, search = _precision(spec), _search(spec, count)
     key = {
-        "translator": [family.name, _METHOD],
+        "translator": [_family(spec).name, _METHOD],
         "revision": revision(spec.weights),
         "engine": spec.engine,
-        "precision": _precision(spec),
+        "precision": precision,
         "language": language,
-        "beams": beams,
+        "beams": search.beams,
         "count": count,
     }
+    on_model = spread(partial(_translate, spec, precision, language, search, count), spec.weights)
 
-    def compute(sentences: list[str]) -> Iterator[dict[str, Candidates]]:
-        return Translator(spec, language, beams, count).translate(sentences)
+    def compute(sentences: list[str]) -> Iterator[Mapping[str, Candidates]]:
+        # Version 0.1's fast engine ran the same search, short of the margin, and its work is not paid for again.
+        if kept := stored(key | {"engine": "ctranslate2"}, sentences) if spec.engine == "fast" else {}:
+            yield kept
+        if new := [sentence for sentence in sentences if sentence not in kept]:
+            yield from on_model(new)
 
     def translate(sentences: Sequence[str]) -> list[Candidates]:
-        found = cached(key, sentences, compute, f"Translating ({spec.name})")
+        pruned = {"margin": search.margin} if search.margin < inf else {}
+        found = cached(key | pruned, sentences, compute, f"Translating ({spec.name})")
         return [
             [fill_unwritten(text, sentence, language) for text in written]
             for sentence, written in zip(sentences, found, strict=True)
@@ -62,42 +73,54 @@ def candidates(spec: SystemSpec, texts: Sequence[str], language: str, count: int
 
 
 def signature(spec: SystemSpec) -> str:
-    folder = Path(spec.weights).expanduser()
+    folder, margin = Path(spec.weights).expanduser(), _search(spec, 1).margin
     name = folder.resolve().name if folder.is_dir() else spec.weights.partition("@")[0]
     settings = f"engine:{spec.engine}|precision:{_precision(spec)}|beams:{spec.beams}"
-    return f"{spec.name}|model:{name}@{revision(spec.weights)[:8]}|{settings}"
+    pruned = f"|margin:{margin:g}" if margin < inf else ""
+    return f"{spec.name}|model:{name}@{revision(spec.weights)[:8]}|{settings}{pruned}"
+
+
+def _translate(
+    spec: SystemSpec, precision: str, language: str, search: Search, count: int, sentences: list[str]
+) -> Iterator[dict[str, Candidates]]:
+    engine = _engine(spec.engine, _family(spec), spec.weights, revision(spec.weights), precision)
+    return Translator(spec, engine, language, search, count).translate(sentences)
+
+
+@lru_cache(maxsize=2)  # Repair goes back and forth between the first system and the next.
+def _engine(name: str, family: Family, model: str, revision: str, precision: str) -> Engine:
+    return ENGINES[name](family, model, precision)
 
 
 class Translator:
     """A loaded model, set to one language."""
 
-    def __init__(self, spec: SystemSpec, language: str, beams: int, count: int) -> None:
+    def __init__(self, spec: SystemSpec, engine: Engine, language: str, search: Search, count: int) -> None:
         self._family = family = _family(spec)
-        self._language, self._beams, self._count = languages.language(language), beams, count
-        self._engine = ENGINES[spec.engine](family, spec.weights, _precision(spec))
-        self._source = Pieces(self._engine.folder, family.source_pieces, spec.weights)
-        self._target = Pieces(self._engine.folder, family.target_pieces, spec.weights)
-        self._tags, self._prefix = family.tags(self._language)
-        for tag in (*self._tags, *self._prefix):
-            if tag not in self._engine.vocabulary:  # It would be read as unknown, and any language written.
+        self._model, self._engine = spec.weights, engine
+        self._language, self._settings, self._count = languages.language(language), search, count
+        self._source = Pieces(engine.folder, family.source_pieces, spec.weights)
+        self._target = Pieces(engine.folder, family.target_pieces, spec.weights)
+        tags, self._prefix = family.tags(self._language)
+        for tag in (*tags, *self._prefix):
+            if tag not in engine.vocabulary:  # It would be read as unknown, and any language written.
                 raise BnqaError(
                     f"{spec.weights} lacks the language tag {tag}, so it cannot serve as {spec.name}. "
                     "Choose the system that this model belongs to."
                 )
-        self._opening = self._tags + self._source.split(family.instruction(self._language))
-        self._budget = (_BATCH_ON_CUDA if has_cuda() else _BATCH_ON_CPU) // beams
-        self._room = float("inf")  # The padded tokens of a batch that memory is known to allow.
+        self._opening = tags + self._source.split(family.instruction(self._language))
+        rows = min(search.beams, 1 + search.margin)  # About how many beams a sentence keeps.
+        self._budget = int((_BATCH_ON_CUDA if has_cuda() else _BATCH_ON_CPU) / rows)
+        # One over-long sentence can bring far more parts than a batch should hold.
+        self._search = Halving(self._search_at_once, lambda pieces: len(pieces) + 1, room=self._budget)
 
     def translate(self, sentences: list[str]) -> Iterator[dict[str, Candidates]]:
-        """The longest come first, so that workers end together and a lack of memory shows at once."""
-        budget = min(self._budget, sum(map(len, sentences)) // self._engine.workers + 1)
-        batches: list[list[str]] = []
-        for sentence in sorted(sentences, key=len, reverse=True):
-            if not batches or len(batches[-1]) * len(batches[-1][0]) >= budget:
-                batches.append([])
-            batches[-1].append(sentence)
-        with ThreadPoolExecutor(self._engine.workers) as pool:
-            yield from pool.map(lambda batch: self._attempt(batch, self._family.preparations), batches)
+        def size(sentence: str) -> int:
+            return len(sentence) + _OVERHEAD
+
+        budget = min(self._budget, sum(map(size, sentences)) // self._engine.workers + 1)
+        attempt = partial(self._attempt, preparations=self._family.preparations)
+        return side_by_side(attempt, filled(sentences, size, budget), self._engine.workers)
 
     def _attempt(
         self, sentences: list[str], preparations: Sequence[Callable[[str], Prepared]]
@@ -115,24 +138,13 @@ class Translator:
             found.update(self._attempt(unusable, preparations[1:]))
         return {sentence: joined([found[part] for part in split[sentence]]) for sentence in sentences}
 
-    def _search(self, sources: list[Tokens]) -> list[list[Tokens]]:
-        longest = max(map(len, sources))
-        size = len(sources) * (longest + 1)
-        # One over-long sentence can bring far more parts than a batch should hold.
-        if len(sources) == 1 or size <= min(self._room, 2 * self._budget + _MOST_PIECES):
-            try:
-                framed = [[*self._opening, *pieces, EOS] for pieces in sources]
-                return self._engine.search(framed, self._prefix, self._beams, _output_limit(longest))
-            except RuntimeError as error:
-                if "out of memory" not in str(error):
-                    raise
-                if len(sources) == 1:
-                    raise BnqaError(
-                        "Too little GPU memory for one sentence. Use fewer beams, int8 or a smaller model."
-                    ) from error
-                self._room = size * 3 // 4
-        half = len(sources) // 2
-        return self._search(sources[:half]) + self._search(sources[half:])
+    def _search_at_once(self, sources: Sequence[Tokens]) -> list[list[Tokens]]:
+        framed = [[*self._opening, *pieces, EOS] for pieces in sources]
+        limits = [_output_limit(len(pieces)) for pieces in sources]
+        try:
+            return self._engine.search(framed, self._prefix, limits, self._settings)
+        except FloatingPointError as error:
+            raise BnqaError(f"{self._model} overflowed. Set the precision to float32.") from error
 
     def _read(self, hypotheses: list[Tokens], prepared: Prepared, pieces: int) -> Candidates:
         """Usable hypotheses as text, whole ones first. The limit is the sentence's, not its batch's."""
@@ -157,8 +169,14 @@ def _family(spec: SystemSpec) -> Family:
 
 
 def _precision(spec: SystemSpec) -> str:
-    precision = resolve_precision(spec.precision, "int8" if spec.engine == "ctranslate2" else "float32")
-    if spec.precision != "auto" or precision != "float16":
-        return precision
-    half = _family(spec).half_precision
-    return half if cuda_runs(half) else "float32"
+    on_cpu = "int8" if spec.engine == "fast" else "float32"
+    return spread_precision(spec.precision, on_cpu, _family(spec).half_precision)
+
+
+def _search(spec: SystemSpec, count: int) -> Search:
+    beams = max(spec.beams, count)
+    if beams == 1 or spec.beam_margin is None or spec.engine != "fast":
+        return Search(beams)
+    if count > 1:
+        return Search(beams, max(spec.beam_margin, _MARGIN_FOR_ALTERNATIVES))
+    return Search(beams, spec.beam_margin, merges=True)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from bnqa.errors import BnqaError
+from bnqa.models.tokenizing import plain_tokenizer
 
 EOS, UNKNOWN = "</s>", "<unk>"
 UNWRITTEN = "⁇"
@@ -21,12 +22,7 @@ class Pieces:
 
                 self._model = SentencePieceProcessor(model_proto=(folder / name).read_bytes())
             else:
-                from tokenizers import Tokenizer
-
-                self._model = Tokenizer.from_file(str(folder / FAST_TOKENIZER))
-                self._model.no_truncation()
-                self._model.no_padding()
-                self._model.encode_special_tokens = True  # A `</s>` in the text is text.
+                self._model = plain_tokenizer(folder / FAST_TOKENIZER)
         except Exception as error:  # tokenizers raises nothing narrower.
             raise BnqaError(f"{model}: no readable {name}. Save the tokenizer beside the model.") from error
 

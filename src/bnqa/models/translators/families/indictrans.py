@@ -54,7 +54,6 @@ def _stock_model(config: dict[str, Any], weights: dict[str, Any]) -> Any:
         vocab_size=config["decoder_vocab_size"],
         max_position_embeddings=_POSITIONS,
         tie_word_embeddings=False,
-        normalize_before=True,  # Read by CTranslate2's converter.
         **{name: config[name] for name in _SHARED_SETTINGS},
     )
     with no_init_weights():
