@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -20,7 +21,7 @@ from bnqa.params.chat import ChatSpec
 
 @dataclass
 class Response:
-    """A whole HTTP response. A body that is not a string is sent as JSON."""
+    """An HTTP response. A body is text, an iterator of bytes, or else a value to send as JSON."""
 
     status: int
     body: object = ""
@@ -68,6 +69,13 @@ def scripted_server(script):
                 return
             if isinstance(response, str):
                 response = completion(response, prompt_tokens=count_tokens(prompt))
+            if isinstance(response.body, Iterator):
+                self.send_response(response.status)
+                for name, value in response.headers.items():
+                    self.send_header(name, value)
+                self.end_headers()
+                self.wfile.writelines(response.body)
+                return
             body = (response.body if isinstance(response.body, str) else json.dumps(response.body)).encode()
             self.send_response(response.status)
             for name, value in {"Content-Length": len(body), **response.headers}.items():

@@ -1,8 +1,10 @@
+import gzip
 import json
 import random
 import threading
 import time
 from collections import Counter
+from itertools import repeat
 from os.path import commonprefix
 
 import httpx
@@ -134,6 +136,40 @@ def test_a_request_that_keeps_failing_fails_the_run_and_a_rerun_asks_for_it_alon
         broken.clear()
         assert texts(complete(server.spec(), PROMPTS, 9)) == PROMPTS
     assert Counter(server.prompts) == Counter(PROMPTS + [PROMPTS[12]] * 3)
+
+
+def trickle():
+    while True:
+        time.sleep(0.01)
+        yield b" "
+
+
+@pytest.mark.parametrize(
+    ("rubbish", "timeout", "message"),
+    [
+        (lambda: Response(200, trickle()), 0.1, "no reply in 0.1 seconds"),
+        (lambda: Response(200, repeat(bytes(1 << 20))), 60, "over 64 MB"),
+        (lambda: Response(200, "<html>Sign in to the network</html>"), 60, "not a chat completion"),
+        (lambda: Response(200, "[" * 100_000), 60, "not a chat completion"),
+        (lambda: Response(200, iter([bytes(range(256))])), 60, "not a chat completion"),
+        (lambda: Response(200, "plain", {"Content-Encoding": "gzip"}), 60, "no connection"),
+        (lambda: Response(200, '{"choices": [', {"Content-Length": 500}), 60, "no connection"),
+    ],
+)
+def test_rubbish_is_never_kept_as_a_reply(rubbish, timeout, message):
+    broken = {PROMPTS[0]}
+    with scripted_server(lambda prompt: rubbish() if prompt in broken else prompt) as server:
+        with pytest.raises(BnqaError, match=message) as raised:
+            complete(server.spec(timeout=timeout, retries=0), PROMPTS[:1], 9)
+        assert str(raised.value).isprintable()
+        broken.clear()
+        assert texts(complete(server.spec(), PROMPTS[:1], 9)) == PROMPTS[:1]
+
+
+def test_a_compressed_reply_is_read():
+    body = gzip.compress(json.dumps(completion("ঢাকা").body).encode())
+    with scripted_server(lambda _: Response(200, iter([body]), {"Content-Encoding": "gzip"})) as server:
+        assert texts(complete(server.spec(retries=0), PROMPTS[:1], 9)) == ["ঢাকা"]
 
 
 def test_a_server_that_hangs_is_given_up_on():

@@ -2,6 +2,7 @@
 
 import os
 import random
+import time
 from collections.abc import Iterator, Mapping
 from multiprocessing.pool import ThreadPool
 from threading import Event
@@ -14,7 +15,7 @@ from bnqa.errors import BnqaError
 from bnqa.models import cache
 from bnqa.models.chat.cuts import Counted, CutWatch
 from bnqa.models.chat.reply import Reply
-from bnqa.models.chat.responses import BadKey, Refused, Transient, read_response
+from bnqa.models.chat.responses import BadKey, Refused, Transient, read_response, whole_response
 from bnqa.params.chat import GEMINI, OPENAI, ChatSpec
 from bnqa.progress import note
 
@@ -138,7 +139,9 @@ class Endpoint:
 
     def _post(self, body: Mapping[str, object]) -> Reply:
         try:
-            return read_response(self._client.post(f"{self.address}/chat/completions", json=body))
+            deadline = time.monotonic() + self.spec.timeout
+            with self._client.stream("POST", f"{self.address}/chat/completions", json=body) as response:
+                return read_response(whole_response(response, deadline))
         except httpx.TimeoutException as error:
             raise Transient(f"no reply in {self.spec.timeout:g} seconds") from error
         except httpx.InvalidURL as error:
@@ -178,8 +181,9 @@ class Endpoint:
         )
 
     def _quote(self, said: object) -> str:
-        """A server's words, made short and without the key."""
-        return (str(said).replace(self._key, "[key]") if self._key else str(said))[:300]
+        """A server's words, made short, and without the key or codes that a terminal would obey."""
+        text = (str(said).replace(self._key, "[key]") if self._key else str(said))[:300]
+        return "".join(filter(str.isprintable, text))
 
 
 def _estimate_tokens(text: str) -> int:

@@ -11,6 +11,7 @@ import httpx
 from bnqa.models.chat.reply import Finish, Reply
 
 _LONGEST_WAIT = 600  # Seconds. A server that asks for more has no quota left for this run.
+_MOST_MEGABYTES = 64
 _SPENT = re.compile(r"insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded|PerDay")
 _BAD_KEY = re.compile(r"API_KEY_INVALID|valid API key|API key not valid|API key expired")  # Gemini's 400.
 _TOO_LONG = re.compile(
@@ -35,10 +36,23 @@ class BadKey(Refused):
     """Says nothing of what the server wrote, since servers quote the key, whole or in part."""
 
 
+def whole_response(response: httpx.Response, deadline: float) -> httpx.Response:
+    """Read it to its end. httpx times each read alone, so a server that trickles would hold it for ever."""
+    body = bytearray()
+    for chunk in response.iter_bytes():
+        body += chunk
+        if time.monotonic() > deadline:
+            raise httpx.ReadTimeout("the reply does not end")
+        if len(body) > _MOST_MEGABYTES << 20:
+            raise Transient(f"not a chat completion, but over {_MOST_MEGABYTES} MB")
+    headers = {name: value for name, value in response.headers.raw if name.lower() != b"content-encoding"}
+    return httpx.Response(response.status_code, headers=headers, content=bytes(body))
+
+
 def read_response(response: httpx.Response) -> Reply:
     try:
         body = _joined(response.text) if response.text.startswith("data:") else response.json()
-    except (AttributeError, LookupError, TypeError, ValueError):
+    except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
         body = None
     if isinstance(body, list) and body:  # Gemini wraps its errors in a list.
         body = body[0]
