@@ -1,4 +1,4 @@
-# make repro [PROFILE=name] [TARGET=stage], make test, make test-all, make lint, make ui
+# make repro [PROFILE=name] [TARGET=stage], make test, make test-all, make lint, make ui, make bench [ROWS=names]
 PYTHON ?= $(firstword $(foreach name,python3 python3.11 python3.12,$(shell $(name) -c '$(FITS)' 2>/dev/null && echo $(name))) python3)
 FITS := import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 12))
 BIN := .venv/bin
@@ -8,10 +8,11 @@ PORT ?= 5000
 export DVC_NO_ANALYTICS := 1
 export MLFLOW_DISABLE_TELEMETRY := true
 
-.PHONY: repro install test test-all lint ui stage-deps constraints
+.PHONY: repro install test test-all lint ui bench stage-deps constraints
 
 repro: $(READY)
 	$(if $(PROFILE),$(BIN)/bnqa use $(PROFILE))
+	$(BIN)/bnqa preflight $(TARGET)
 	$(BIN)/dvc repro $(TARGET)
 
 install: $(READY)
@@ -32,6 +33,9 @@ lint: $(READY)
 ui: $(READY)
 	MLFLOW_SERVER_ENABLE_JOB_EXECUTION=false $(BIN)/mlflow ui --workers 1 --port $(PORT) --backend-store-uri sqlite:///mlflow.db
 
+bench: $(READY)
+	$(BIN)/python benchmarks/side_by_side.py $(ROWS)
+
 stage-deps: $(READY)
 	$(BIN)/python scripts/stage_deps.py
 
@@ -44,6 +48,4 @@ $(READY): pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt uv torch
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --constraint constraints.txt --editable ".[annotate,s3,dev]"
-	@# CTranslate2 needs cuBLAS 12 on a GPU, whichever CUDA torch brings.
-	@if nvidia-smi -L >/dev/null 2>&1; then $(BIN)/pip install --quiet nvidia-cublas-cu12; fi
 	touch $@

@@ -126,7 +126,7 @@ def _system_needs(system: SystemSpec, language: str) -> Iterator[Need]:
         case "chat":
             yield from _chat_needs(system.chat_model)
         case _:
-            yield needs.Model(system.weights, converted_will_do=system.engine == "ctranslate2")
+            yield needs.Model(system.weights, converted_will_do=system.engine == "fast")
             yield needs.Writes(system.name, language)
 
 
