@@ -51,6 +51,7 @@ def test_json_lines_keep_every_optional_field(tmp_path):
         ("a,b,50,-1,", "row 2: the weight"),
         ("a,b,50,1,maybe", "row 2: repaired"),
         ("a,Avgvi †mvbvi evsjv,50,,", "row 2: .* Bijoy"),
+        (",,50,,", "row 2: has a rating, but no source"),
         ("a,b,,,", "holds no ratings"),
         ("a,b,5,,\n" * 20, "Rescale"),
     ],
@@ -62,7 +63,11 @@ def test_bad_ratings_are_named(tmp_path, rows, message):
 
 @settings(max_examples=30)
 @given(
-    st.lists(st.tuples(st.text('aক ,;"=\n'), st.text("bখ\t'"), st.integers(11, 100)), min_size=1, max_size=5)
+    st.lists(
+        st.tuples(st.text('aক ,;"=\n').filter(str.strip), st.text("bখ\t'"), st.integers(11, 100)),
+        min_size=1,
+        max_size=5,
+    )
 )
 def test_what_is_written_is_read(tmp_path_factory, rows):
     path = tmp_path_factory.getbasetemp() / "written-ratings.csv"

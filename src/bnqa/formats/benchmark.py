@@ -1,6 +1,7 @@
 """Long-context benchmarks: ours, bnContextQA and Lost in the Middle, all in the fields of bnContextQA."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ from bnqa.formats.plain import iter_objects
 from bnqa.limits import check_segment
 
 Instance = dict[str, Any]
+
+_WHOLE_NUMBER = re.compile(r" *[0-9]{1,9}(?:\.0)? *")  # Also as text, or as pandas writes it.
 
 
 def read_benchmark(path: Path) -> list[Instance]:
@@ -81,9 +84,10 @@ def _completed(record: Mapping[str, Any], where: str) -> Instance:
     if not all(document["content"].strip() for document in documents):
         raise BnqaError(f"{where}: a document has no content. Fill it in or remove it.")
     gold = record["relevant_document_index"]
+    gold = int(float(gold)) if _WHOLE_NUMBER.fullmatch(str(gold)) else gold
     if type(gold) is not int or not 0 <= gold < len(documents):
         raise BnqaError(
-            f"{where}: relevant_document_index is {gold!r}. "
+            f"{where}: relevant_document_index is {gold!r:.40}. "
             f"Give a number from 0 to {len(documents) - 1}, one of its {len(documents)} documents."
         )
     given = [*_listed(record.get("answer")), *_listed(record.get("answers"))]
@@ -98,11 +102,12 @@ def _completed(record: Mapping[str, Any], where: str) -> Instance:
     return {
         **record,
         "id": content_id(record["question"], content) if record.get("id") is None else str(record["id"]),
-        "language": record.get("language") or "bn",
+        "language": (record.get("language") or "bn").strip(),
         "documents": documents,
         "answer": answers[0],
         "answers": answers,
-        "context_length": record.get("context_length", len(documents)),
+        "relevant_document_index": gold,
+        "context_length": length if type(length := record.get("context_length")) is int else len(documents),
         "metadata": {"passage_id": content_id(content), **(record.get("metadata") or {})},
     }
 

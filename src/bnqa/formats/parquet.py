@@ -40,16 +40,19 @@ def _faults_explained(path: Path) -> Iterator[IO[bytes]]:
             yield seekable(file)
         except MemoryError:
             raise
-        except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+        except (pa.ArrowException, OSError, ValueError, KeyError, OverflowError) as error:
             raise not_whole(path) from error
 
 
 def _check_expansion(file: IO[bytes], path: Path) -> None:
     """The footer counts a repeated text once, however many rows hold it, so those are added up here."""
-    layout, packed_size = pq.ParquetFile(file).metadata, path.stat().st_size
-    groups = map(layout.row_group, range(layout.num_row_groups))
+    table, packed_size = pq.ParquetFile(file), path.stat().st_size
+    layout = table.metadata
+    groups = [layout.row_group(number) for number in range(layout.num_row_groups)]
+    limits.check_rows(sum(group.num_rows for group in groups), path)
+    limits.check_size(sum(group.total_byte_size for group in groups), path, packed_size)
+    table.scan_contents()  # This raises on a damaged footer, where `column` would abort the process.
     chunks = [group.column(place) for group in groups for place in range(group.num_columns)]
-    limits.check_rows(layout.num_rows, path)
     size = sum(chunk.total_uncompressed_size + 8 * chunk.num_values for chunk in chunks)
     limits.check_size(size, path, packed_size)
     texts = {each.path_in_schema for each in chunks if each.physical_type == "BYTE_ARRAY"}

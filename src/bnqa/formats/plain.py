@@ -20,6 +20,7 @@ JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 _NOT_UTF8 = 'not UTF-8 text. Save the file as UTF-8 (in Excel: "CSV UTF-8"; in Notepad: Encoding, UTF-8).'
 _AN_OBJECT_A_LINE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+\{[^\r\n]*\}[ \t]*+[\r\n]\s*+\{")
+_ONE_VALUE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:\[|\{[^\r\n]*+(?<=[\[{])[\r\n])")
 _OPENS_JSON = re.compile(rb"\s*+(?:[\[{]|\Z)")
 # bnContextQA is published with a trailing comma, and Python writes an empty cell as NaN.
 _STRING_OR_SLIP = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])|(NaN)')
@@ -130,7 +131,9 @@ def _decode(content: bytes | bytearray, where: object, first_line: int) -> str:
 
 
 def _is_json_lines(file: io.BufferedReader, path: Path) -> bool:
-    return format_suffix(path) in (".jsonl", ".ndjson") or bool(_AN_OBJECT_A_LINE.match(file.peek()))
+    start = file.peek()
+    is_named_so = format_suffix(path) in (".jsonl", ".ndjson") and not _ONE_VALUE.match(start)
+    return is_named_so or bool(_AN_OBJECT_A_LINE.match(start))
 
 
 def _line_values(file: io.BufferedReader, path: Path) -> Iterator[Any]:

@@ -1,7 +1,9 @@
 """Ratings of translations from 0 to 100: our app's, a spreadsheet's, or WMT's."""
 
 import math
+import re
 import shutil
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from bnqa.formats.tables import read_rows
 from bnqa.limits import check_segment
 from bnqa.progress import note
 from bnqa.text.bijoy import refuse_bijoy
+from bnqa.text.normalize import tidy
 
 COLUMNS = ["id", "source", "translation", "rater", "rating", "kind", "weight", "repaired"]
 GOOD_RATING = 70  # A translation rated above this is good enough, as in the BCoQA paper.
@@ -23,6 +26,7 @@ REQUIRED = {
     "rating": ["ratings", "scores", "human_score", "mean", "score"],
 }
 OPTIONAL = {"id": ["index"], "rater": ["rater_id", "annotator"], "kind": [], "weight": [], "repaired": []}
+_GROUPED = re.compile(r"\d{1,3}(?P<mark>[,. ])(?:\d{2,3}(?P=mark))*\d{3}(?!(?P=mark))[.,]\d+")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
 
 
@@ -35,22 +39,28 @@ def read_ratings(path: Path) -> pd.DataFrame:
     """
     table = read_rows(path, REQUIRED, OPTIONAL, several="rating").records
     rows, unrated = [], 0
+    raters: dict[str, str] = {}  # Each by its first spelling.
     numbers: dict[tuple[str, str], int] = {}
     for number, given_cells in table.items():
         row = dict.fromkeys(COLUMNS, "") | given_cells
         place = f"{path}, row {number}"
         pair = (str(row["source"]), str(row["translation"]))
         check_pair(*pair, place)
+        rater = tidy(str(row["rater"]))
         segment = {
             "id": str(row["id"]).strip() or str(numbers.setdefault(pair, len(numbers) + 1)),
             "source": pair[0],
             "translation": pair[1],
-            "rater": str(row["rater"]).strip(),
+            "rater": raters.setdefault(rater.casefold(), rater),
             "kind": str(row["kind"]).strip().lower(),
             "weight": as_weight(row["weight"], place),
             "repaired": as_truth(row["repaired"], place),
         }
         given = [rating for cell in row["rating"] for rating in _ratings(cell, place)]
+        if given and not "".join(pair).strip():
+            raise BnqaError(
+                f"{place}: has a rating, but no source or translation. Add them, or delete the row."
+            )
         rows += [{**segment, "rating": rating} for rating in given]
         unrated += not given
     if not rows:
@@ -101,19 +111,23 @@ def _ratings(cell: Any, place: str) -> list[float]:
 def as_weight(cell: Any, place: str) -> float:
     weight = as_number(str(cell).strip() or "1")
     if not 0 < weight < math.inf:
-        raise BnqaError(f"{place}: the weight is {cell!r}. Give a number above 0, or leave it empty.")
+        raise BnqaError(f"{place}: the weight is {cell!r:.40}. Give a number above 0, or leave it empty.")
     return weight
 
 
 def as_truth(cell: Any, place: str) -> bool:
     word = str(cell).strip().lower()
     if word not in _TRUTH:
-        raise BnqaError(f"{place}: repaired is {cell!r}. Give true or false.")
+        raise BnqaError(f"{place}: repaired is {cell!r:.40}. Give true or false.")
     return _TRUTH[word]
 
 
 def as_number(text: str) -> float:
+    """A spreadsheet may write a decimal comma, and marks between thousands."""
+    text = unicodedata.normalize("NFKC", text[:100]).strip()
+    if grouped := _GROUPED.fullmatch(text):
+        text = text.replace(grouped["mark"], "")
     try:
-        return float(text.replace(",", "."))  # A spreadsheet may write a decimal comma.
+        return float(text.replace(",", "."))
     except ValueError:
         return math.nan

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -12,10 +13,14 @@ from bnqa.errors import BnqaError
 from bnqa.formats.opening import format_suffix, opened
 from bnqa.formats.plain import JSON_SUFFIXES, lines_of, read_objects
 from bnqa.formats.typeset import FORMULA
+from bnqa.progress import note
 
+Row = tuple[int, list[str]]
 Picked = Iterator[tuple[int, dict[int, Any]]]  # Each row's number, and its wanted cells by their place.
 
 _GUARD = re.compile(f"'(?={FORMULA})")
+_TOTAL = re.compile("(?:(?:grand )?totals?|sum|average|mean|মোট|গ(?:\\u09dc|ড\\u09bc)):?", re.IGNORECASE)
+_NUMBER = re.compile(r"[\d.,\s%-]+")
 _OTHER_PROGRAMS = (".xls", ".xlsb", ".xlsm", ".ods", ".numbers", ".doc", ".docx", ".odt", ".pdf", ".zip")
 
 csv.field_size_limit(limits.TEXT_CHARACTERS)
@@ -67,7 +72,7 @@ class _Records:
 @dataclass
 class _Sheet:
     path: Path
-    rows: Iterator[tuple[int, list[str]]]
+    rows: Iterator[Row]
 
     def headers(self) -> Iterator[Sequence[str]]:
         return (cells for _, cells in self.rows)
@@ -75,7 +80,7 @@ class _Sheet:
     def body(self, header: Sequence[str], places: Sequence[int]) -> Picked:
         from bnqa.formats.excel import FailedFormula
 
-        for number, row in _picked(self.rows, header, places):
+        for number, row in _picked(self.path, self.rows, header, places):
             for failed in (place for place in places if isinstance(row[place], FailedFormula)):
                 raise BnqaError(
                     f"{self.path}, row {number}: the cell under {header[failed]} shows {row[failed]}. "
@@ -106,10 +111,10 @@ class _Separated:
                     f"{self.path}, row {number}: {len(cells)} cells under a header of {len(header)}. "
                     "Put quotes around a cell that holds the separator."
                 )
-        for number, row in _picked(rows, header, places):
+        for number, row in _picked(self.path, rows, header, places):
             yield number, {place: cell[1:] if _GUARD.match(cell) else cell for place, cell in row.items()}
 
-    def _rows(self, width: int) -> list[tuple[int, list[str]]]:
+    def _rows(self, width: int) -> list[Row]:
         lines, first = self.lines[self.header_line :], self.header_line + 1
         is_spaced = f"{self.separator} " in self.lines[self.header_line - 1]
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=is_spaced, strict=True)
@@ -138,15 +143,21 @@ class _Separated:
         return rows
 
 
-def _picked(rows: Iterable[tuple[int, list[str]]], header: Sequence[str], places: Sequence[int]) -> Picked:
-    """Without empty rows, nor the header again, as where two files were joined."""
+def _picked(path: Path, rows: Iterable[Row], header: Sequence[str], places: Sequence[int]) -> Picked:
+    """Without empty rows, a row of totals at the end, or the header again, as where two files were joined."""
     names = [name.strip() for name in header]
-    for number, cells in rows:
-        is_header = len(cells) == len(names) > 1 and all(
-            cell.strip("\ufeff ") == name for cell, name in zip(cells, names, strict=True)
-        )
-        if not is_header and any(map(str.strip, cells)):
+    filled = (row for row in rows if any(map(str.strip, row[1])) and row[1][0] != "```")
+    for (number, cells), following in pairwise(chain(filled, [(0, [])])):
+        if not following[1] and _is_totals(cells):
+            note(f"{path}: passed over row {number}, which holds totals.")
+        elif not (len(cells) == len(names) > 1 and [cell.strip("\ufeff ") for cell in cells] == names):
             yield number, {place: cells[place] if place < len(cells) else "" for place in places}
+
+
+def _is_totals(cells: list[str]) -> bool:
+    label, *numbers = filter(None, map(str.strip, cells))
+    has_gaps = len(numbers) + 1 < len(cells)
+    return has_gaps and bool(_TOTAL.fullmatch(label) and numbers and all(map(_NUMBER.fullmatch, numbers)))
 
 
 def _filled(cell: Any) -> Any:

@@ -35,12 +35,12 @@ _EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ *([^\[\]\n]*+)\]"
 _EMPHASIS = re.compile("''+")
 _SWITCH = re.compile("__[A-Z]+__")
 _ENTITY = re.compile(r"&#?\w{1,32};")
-_HEADING = re.compile(r"(?m)^=+ *([^=\n].*?) *==* *$")
+_HEADING = re.compile(r"(?m)^=++ *+([^=\n](?:.*[^= \n])?) *+=++ *+$")
 _CATEGORY_NAMES = "category|বিষ(?:\u09df|য\u09bc)শ্রেণ[ীি]|kategorie|श्रेणी|वर्ग|શ્રેણી|பகுப்பு|వర్గం"
 _CATEGORY = re.compile(rf"\[\[ *(?:{_CATEGORY_NAMES}) *: *([^\[\]|{{}}]+)", re.IGNORECASE)
 _UNSHOWN_LINK = re.compile(
     rf"(?i: *(?:{_CATEGORY_NAMES}|file|image|চিত্র) *:)"
-    r"|(?i:[^|]+:[^|]+\.(?:jpe?g|png|svg|gif|tiff?|og[gv]|webm) *(?:\||$))"
+    r"|(?i:[^|][^|:]*+:[^|]+\.(?:jpe?g|png|svg|gif|tiff?|og[gv]|webm) *(?:\||$))"
     r"|[a-z]{2,3}(?:-[a-z]+)*:[^|]*$"  # The article in another language.
 )
 _LIST_MARKS = "*#:;"
@@ -50,7 +50,7 @@ _ENDS_LINE = "।.?!:ঃ\"”’'"
 
 def to_prose(wikitext: str) -> str:
     """What a reader sees, a paragraph, heading or list item a line, less tables, pictures and footnotes."""
-    lines: list[str] = []
+    paragraphs: list[list[str]] = []
     runs_on = False
     for line in _without_markup(wikitext).split("\n"):
         text = line.lstrip(_LIST_MARKS).strip()
@@ -58,11 +58,11 @@ def to_prose(wikitext: str) -> str:
         if line.lstrip().startswith(_TABLE_ROWS):
             is_plain = False
         elif is_plain and runs_on:  # A single line break does not end a paragraph.
-            lines[-1] += " " + text
+            paragraphs[-1].append(text)
         elif text:
-            lines.append(text.strip("= ") if line[0] == "=" else text)
+            paragraphs.append([text.strip("= ") if line[0] == "=" else text])
         runs_on = is_plain and text[-1] not in _ENDS_LINE
-    return unescape("\n\n".join(lines))
+    return unescape("\n\n".join(map(" ".join, paragraphs)))
 
 
 def strip_markup(text: str) -> str:

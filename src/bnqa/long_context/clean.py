@@ -23,7 +23,7 @@ _ADDRESS = re.compile(rf"https?://[^\s){PROTECTED}]*[^\s).,;।{PROTECTED}]")
 _MENU = re.compile(r"[•·|](?<= .)[^•·|।]{1,40}(?:[•·|][^•·|।]{1,40}){2}")
 _DEBRIS = re.compile(rf"[{GAP}|{{}}\\]")  # A formula, an address or broken markup stood here.
 _BULLET = re.compile(r"(?:[•●▪*#>]+|\(?\d{1,2}[.)।#](?!\d)|\(?[ক-ঞ]\)) *")
-_BAR_FOR_DANDA = re.compile(r"\|+(?= |$)")
+_BAR_FOR_DANDA = re.compile(r"\|(?<!\|\|)\|*+(?= |$)")
 _SPACE_BEFORE_MARK = re.compile(r" (?=[।,;?!)]|[.:](?: |$))")
 _CRAMPED_MARK = re.compile(r"[।,;](?:(?<=।)(?=[\w(“‘])|(?=[অ-হ]))")
 _DOUBLED_MARK = re.compile(r"[।,;](?:[।,;]|\.(?![.\w]))+")

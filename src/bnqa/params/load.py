@@ -1,5 +1,6 @@
 """Reading parameters, with a message for every misspelt key and bad value."""
 
+import math
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -7,18 +8,45 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML, AliasEvent, CollectionEndEvent, CollectionStartEvent, YAMLError
 
+from bnqa import limits
 from bnqa.errors import BnqaError
 
 Model = TypeVar("Model", bound=BaseModel)
 
 
 def read_yaml(path: Path) -> Any:
+    if path.stat().st_size > limits.YAML_BYTES:
+        raise BnqaError(f"{path}: larger than the limit of {limits.YAML_BYTES:,} bytes. Keep data out of it.")
+    content = path.read_bytes()
     try:
-        return YAML(typ="safe", pure=True).load(path.read_bytes())
-    except YAMLError as error:
+        _check_expansion(content, path)
+        return YAML(typ="safe", pure=True).load(content)
+    except (YAMLError, ValueError) as error:
         raise BnqaError(f"{path}: not valid YAML. Correct it at the place shown.\n{error}") from error
+
+
+def _check_expansion(content: bytes, path: Path) -> None:
+    """Count values and levels as if every alias were written out, before anything is built."""
+    anchored: dict[str, float] = {}
+    opened: list[tuple[str, float]] = []
+    values = 0.0
+    for event in YAML(typ="safe", pure=True).parse(content):
+        place = f"{path}, line {event.start_mark.line + 1}"
+        values += anchored.get(event.anchor, 1) if isinstance(event, AliasEvent) else 1
+        if isinstance(event, CollectionStartEvent):
+            opened.append((event.anchor, values))
+            anchored[event.anchor] = math.inf  # Until it ends, an alias of it would hold itself.
+        elif isinstance(event, CollectionEndEvent):
+            anchor, start = opened.pop()
+            anchored[anchor] = values - start
+        if len(opened) > limits.NESTING:
+            raise limits.too_deep(place)
+        if values > limits.YAML_VALUES:
+            raise BnqaError(
+                f"{place}: its aliases expand past the limit of {limits.YAML_VALUES:,} values. Use fewer."
+            )
 
 
 def checked(kind: type[Model], values: Mapping[str, Any], where: object) -> Model:
@@ -42,7 +70,7 @@ def _explain(kind: type[BaseModel], problem: ErrorDetails) -> str:
     message = problem["msg"].removeprefix("Value error, ").rstrip(".")
     if isinstance(problem["input"], dict | list):
         return f"`{key}`: {message}." if key else f"{message}."
-    return f"`{key}` is {problem['input']!r}. {message}."
+    return f"`{key}` is {problem['input']!r:.200}. {message}."
 
 
 def _follow(kind: Any, location: tuple[int | str, ...]) -> tuple[list[str], list[str]]:

@@ -25,9 +25,10 @@ _REFUSAL = (
     "|please provide|ভাষা মডেল|এআই (?:হিসেবে|হিসাবে|মডেল)|অনুবাদ করতে (?:পারছি না|পারি না|পারব না|অক্ষম)"
     "|als ki\\b|sprachmodell|nicht übersetzen"
 )
-_FIRST_OPTION = re.compile(r"[^\n]*:[*\s]*?\n\s*(?:[*•-]|1\.)\s+\*\*([^\n]+?)(?<!:)\*\*(?!:)")
-_BRACKETS = re.compile(r"\s*[*_]*\(([^()]+)\)[*_]*")
-_LATIN_LINE = re.compile(r"\n[\W_]*[A-Za-z]")
+_MOST_WRAPPINGS = 30
+_FIRST_OPTION = re.compile(r"[^\n]*:[*\s]{0,40}?\n\s*+(?:[*•-]|1\.)\s+\*\*([^\n]+?)(?<!:)\*\*(?!:)")
+_BRACKETS = re.compile(r"\s{0,9}[*_]{0,9}\(([^()]+)\)[*_]*")
+_LATIN_LINE = re.compile(r"\n[\W_]{0,40}[A-Za-z]")
 
 
 class _Rule(NamedTuple):
@@ -40,11 +41,12 @@ def strip_chatter(reply: str, source: str, language: str = "bn") -> str:
     text = normalize(reply, language).strip()
     if "\n" not in source and (option := _FIRST_OPTION.match(text)):
         text = option[1]
-    while True:
+    for _ in range(_MOST_WRAPPINGS):
         stripped = _unquote(_without_wrapping(text, source, language), source)
         if stripped == text and (stripped := _without_glosses(text, source, language)) == text:
-            return text
+            break
         text = stripped
+    return text
 
 
 def has_chatter(translation: str, source: str, language: str = "bn") -> bool:
@@ -122,7 +124,7 @@ def _hint(language: str) -> re.Pattern[str]:
 def _wrappings(language: str) -> tuple[_Rule, ...]:
     names, translating = _names(language), _translating(language)
     any_translating = "|".join(row.translation_word for row in languages.LANGUAGES.values())
-    colon = r"[*_ ]*(?::|ঃ(?=\s))[*_]*"
+    colon = r"[*_ ]*+(?::|ঃ(?=\s))[*_]*"
     early_colon = r"^[^\n]{0,30}:(?!\d)"
     return (
         _rule(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|\A(?:(?!<think).)*</think>", "</?think"),
@@ -130,19 +132,22 @@ def _wrappings(language: str) -> tuple[_Rule, ...]:
         _rule(r"```(?:[a-z]*\n)?", "```"),
         _rule(r"</?(?:translation|answer|output|text)>", "</?[a-z]+>"),
         _rule(r"\A[*#\s]*(?:english|source|original)(?: text)?[*]*:[^\n]*\n", early_colon),
-        _rule(r"\n\s*english:.*", r"\n"),  # It goes on to invent the next example.
+        _rule(r"\n\s{0,40}english:.*", r"\n"),  # It goes on to invent the next example.
         _rule(
             rf"\A[^:\n।]{{0,100}}?(?:{translating})[^:\n।]{{0,300}}?{colon}",
-            rf"(?:{any_translating})[^\n]*:|:.*(?:{any_translating})",
+            rf"(?m)^(?>[^\n]*?(?:{any_translating}))[^\n]*:|^[^\n:]*+:.*(?:{any_translating})",
         ),
-        _rule(rf"\A(?:(?:{_ASSENT})\W+)?here(?:['’]s| is| you go| it is)[^:\n]{{0,60}}{colon}", "here.*:"),
+        _rule(
+            rf"\A(?:(?:{_ASSENT})\W+)?here(?:['’]s| is| you go| it is)[^:\n]{{0,60}}{colon}",
+            "(?m)^(?>.*?here).*:",
+        ),
         _rule(
             rf"\A[*#\s]*(?:in |auf )?(?:{names}|output|answer|assistant|target)"
             rf"\S{{0,3}}?(?: \(\w+\))?{colon}",
             early_colon,
         ),
         _rule(
-            rf"\A(?:(?:{_ASSENT})\W+)?[^\n.।!]{{0,60}}(?:{translating})[^\n.।!]{{0,60}}[.।!]?[*]*\s*\n(?=\s*\S)",
+            rf"\A(?:(?:{_ASSENT})\W+)?[^\n.।!]{{0,60}}(?:{translating})[^\n.।!]{{0,60}}[.।!]?[*]*+\s{{0,40}}\n(?=\s*+\S)",
             rf"{any_translating}|\n",
         ),
         _rule(
@@ -152,14 +157,17 @@ def _wrappings(language: str) -> tuple[_Rule, ...]:
         ),
         _rule(r"\A(?:sure|certainly|of course)[,.!]+(?=\s+\S)", "sure|certainly|course"),
         _rule(
-            rf"(?<=[\s।.?!])[(\[*_]*(?:{_NOTE}){colon}.*",
+            rf"(?<=[\s।.?!])[(\[*_]{{0,9}}(?:{_NOTE}){colon}.*",
             rf"{_NOTE}|\b(?:comment|remark|footnote|interpretation|description|meaning|ps)\W*:",
         ),
         _rule(
-            rf"(?<=\s)[(\[*_]+[^()\n]{{0,60}}(?:{translating})[^()\n]*[)\]*_]+\W*\Z",
+            rf"(?<=\s)[(\[*_]{{1,9}}[^()\n]{{0,60}}(?:{translating})[^()\n]{{0,500}}[)\]*_]\W{{0,20}}\Z",
             rf"{any_translating}|[(\[]",
         ),
-        _rule(rf"\n\s*(?:this|the|i|it)\b[^\n]*(?:{translating}|means|{names}).*", rf"{any_translating}|\n"),
+        _rule(
+            rf"\n\s{{0,40}}(?:this|the|i|it)\b[^\n]*(?:{translating}|means|{names}).*",
+            rf"{any_translating}|\n",
+        ),
         _rule(
             rf"(?<=\s)[(]?(?:{_SIGN_OFF}).*", r"let me know|\bhope|feel free|would you like|\bif you|anything"
         ),

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import groupby
 
 import regex
 
@@ -20,6 +21,7 @@ _MEANINGFUL_JOINER = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
+_PILE = regex.compile(r"(?<!\p{M})\p{M}{100,}")
 _FOREIGN_DIGIT = re.compile(r"[^\D0-9]")
 
 # NFC is slow on Bangla and seldom changes it, so only words with an unusual character or pair go through it.
@@ -70,12 +72,20 @@ def _settle(text: str, respellings: list[tuple[re.Pattern[str], str]]) -> str:
     """Apply the rules until none applies: removing one character can bring two others together."""
     while True:
         before = text
-        text = unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
+        text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
+        text = unicodedata.normalize("NFC", _PILE.sub(_in_order, text) if len(text) > 200 else text)
         for typed, meant in respellings:
             text = typed.sub(meant, text)
         text = _JOINERS.sub(_meaningful_joiner, text)
         if text == before:
             return text
+
+
+def _in_order(pile: regex.Match[str]) -> str:
+    """Marks in canonical order. Python would sort them by insertion, which takes minutes for a long pile."""
+    marks = "".join(unicodedata.normalize("NFD", mark) for mark in pile[0])
+    runs = groupby(marks, lambda mark: unicodedata.combining(mark) > 0)
+    return "".join(mark for _, run in runs for mark in sorted(run, key=unicodedata.combining))
 
 
 def _meaningful_joiner(run: re.Match[str]) -> str:

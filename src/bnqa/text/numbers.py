@@ -17,10 +17,12 @@ from bnqa.text.words import fold
 Reading = float | str  # a string is a time of day, or a code such as 1.2.3
 _Kind = Literal["numeral", "cardinal", "ordinal", "scale", "loose", "adder", "link", "range", "other"]
 
-_SPACED_GROUPS = re.compile(r"(?<![\d.,])\d{1,3}(?:,? \d{3})+(?!\d)")
+_SPACED_GROUPS = re.compile(r"(?<![\d.,])\d{1,3}(?:,? \d{3}){1,12}(?!\d)")
 _CLOCK = re.compile(r"(\d\d?)[:.]([0-5]\d)")
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "cr": 1e7, "b": 1e9, "bn": 1e9, "tn": 1e12}
 _FRACTIONS = {"¼": 0.25, "½": 0.5, "¾": 0.75}
+# No real number is longer, and within these its value stays finite.
+_MOST_TOKENS, _MOST_DIGITS, _LONGEST_ENDING = 20, 40, 16
 
 
 @dataclass
@@ -54,8 +56,8 @@ def numbers(text: str, language: str = "bn") -> list[Number]:
         if start - end <= 1:
             _read_together(first, tokens[end:start], second, tokens[start:last])
     found = [number for _, _, number in spans]
-    for spaced in _SPACED_GROUPS.findall(text) if len(found) > 1 else ():
-        _read_spaced_groups(spaced, found)
+    if len(found) > 1:
+        _read_spaced_groups(_SPACED_GROUPS.findall(text), found)
     return found
 
 
@@ -113,7 +115,8 @@ def _sum_of_parts(tokens: list[_Token], at: int) -> tuple[int, list[float]]:
     """Read ২ লাখ ৫০ হাজার as 200000 and 50000, and "two hundred and six thousand" as 206000."""
     parts: list[float] = []
     added, previous = 0.0, None
-    while at < len(tokens):
+    last = min(len(tokens), at + _MOST_TOKENS)
+    while at < last:
         token = tokens[at]
         after_link = tokens[at + 1] if token.kind == "link" and at + 1 < len(tokens) else token
         if token.kind == "adder" and previous is None:
@@ -199,12 +202,15 @@ def _share(reading: Reading, first: Number, second: Number) -> None:
     second.readings.add(reading)
 
 
-def _read_spaced_groups(spaced: str, found: list[Number]) -> None:
+def _read_spaced_groups(spaced: list[str], found: list[Number]) -> None:
     """10 000 is one number or two, so each group may also stand for the whole."""
-    groups = [float(group) for group in re.findall(r"\d+", spaced)]
-    for number in found:
-        if number.value in groups:
-            number.readings.add(float(re.sub(r"\D", "", spaced)))
+    wholes: dict[float | None, set[float]] = {}
+    for groups in (re.findall(r"\d+", each) for each in spaced):
+        for group in groups:
+            if len(readings := wholes.setdefault(float(group), set())) < _MOST_TOKENS:
+                readings.add(float("".join(groups)))
+    for number in found if wholes else ():
+        number.readings.update(wholes.get(number.value, ()))
 
 
 _OTHER = _Token("other", 0, "")
@@ -232,7 +238,7 @@ class _TokensByChunk(dict[str, tuple[_Token, ...]]):
     def _token(self, match: regex.Match[str]) -> _Token:
         if match[1]:
             plain = plain_numeral(match[1], self.language).lstrip("-")
-            is_simple = re.fullmatch(r"\d*\.?\d+", plain)
+            is_simple = len(plain) <= _MOST_DIGITS and re.fullmatch(r"\d*\.?\d+", plain)
             return _Token("numeral", float(plain if is_simple else "nan"), plain)
         if match[2]:
             return _word_token(fold(match[2]), self.language)
@@ -264,7 +270,7 @@ def _word_token(word: str, language: str) -> _Token:
         if word in values:
             return _Token(kind, values[word], word)
     particles = languages.language(language).particles
-    for cut in range(len(word) - 1, 1, -1):
+    for cut in range(len(word) - 1, max(1, len(word) - _LONGEST_ENDING - 1), -1):
         base, ending = word[:cut], word[cut:]
         if (
             ending in particles

@@ -10,7 +10,7 @@ def numeral_pattern(language: str) -> str:
     """A pattern, without groups, for one numeral with its sign, fraction or minutes."""
     point, comma = map(re.escape, _marks(language))
     sign = r"(?:(?<![^\s(\[=\"'“‘])(?<!\d\s)[-−])?"  # after a word or a number it is a hyphen
-    grouped = rf"\d{{1,3}}(?:{comma}\d{{2,3}})*{comma}\d{{3}}(?!\d)"  # 120,000 and 1,20,000
+    grouped = rf"\d{{1,3}}(?:{comma}\d{{2,3}}){{0,12}}{comma}\d{{3}}(?!\d)"  # 120,000 and 1,20,000
     date_part = r"(?<=\d/)\d+|\d+(?=/\d+/\d)"
     return rf"(?:{date_part}|{sign}(?:{grouped}|\d+|(?<!\S)(?=\.\d))(?:(?:{point}|[.:/⁄])\d+)*)"
 

@@ -17,6 +17,7 @@ _LETTERS = regex.compile(r"[\p{L}\p{M}--\p{Inherited}]+", regex.V1)
 _UNSPOKEN = re.compile("['’\u200c\u200d]")
 _BANGLA_CONSONANT = re.compile("[ক-হ়]")
 _SHORTEST_STEM = 3
+_LONGEST_WORD = 100
 
 
 def words(text: str) -> list[str]:
@@ -45,6 +46,8 @@ def bases(word: str, language: str = "bn") -> frozenset[str]:
 @lru_cache(maxsize=1 << 18)
 def stem(word: str, language: str = "bn") -> str:
     """The word without case endings and classifiers. It is a key for search, and need not be a word."""
+    if len(word) > _LONGEST_WORD:
+        return word
     shortest = min(bases(word, language), key=len)
     # Repeating gives সরকার, whose last letter only looks like an ending, the stem of সরকারের.
     return word if shortest == word else stem(shortest, language)

@@ -5,6 +5,7 @@ from typing import Any
 from bnqa.errors import BnqaError
 from bnqa.formats.conversations.records import Answer, Conversation, Fields, Span, Translator, Turn, locate
 from bnqa.params.load import checked
+from bnqa.text.normalize import tidy
 
 
 class _Question(Fields):
@@ -28,10 +29,10 @@ class _Story(Fields):
 
 
 def fits(record: dict[str, Any]) -> bool:
-    match record:
-        case {"questions": [{"input_text": _}, *_]}:
-            return True
-    return False
+    questions = record.get("questions")
+    return isinstance(questions, list) and any(
+        isinstance(each, dict) and "input_text" in each for each in questions
+    )
 
 
 def read(record: dict[str, Any], where: str, language: str) -> list[Conversation]:
@@ -40,14 +41,15 @@ def read(record: dict[str, Any], where: str, language: str) -> list[Conversation
     if sorted({answer.turn_id for answer in fields.answers}) != turn_ids:
         raise BnqaError(f"{where}: give each question its own turn_id, and one answer with that turn_id.")
     answers: dict[int, list[Answer]] = {turn_id: [] for turn_id in turn_ids}
-    for answer_set in (fields.answers, *(fields.additional_answers or {}).values()):
+    others = fields.additional_answers or {}
+    for answer_set in (fields.answers, *(others[key] for key in sorted(others))):
         for answer in answer_set:
             if answer.turn_id not in answers:
                 raise BnqaError(f"{where}: turn {answer.turn_id} has an answer and no question. Add one.")
             answers[answer.turn_id].append(Answer(answer.input_text, _evidence(fields.story, answer)))
     questions = {question.turn_id: question.input_text for question in fields.questions}
     turns = tuple(Turn(turn_id, questions[turn_id], tuple(answers[turn_id])) for turn_id in turn_ids)
-    return [Conversation(fields.id, fields.story, turns, domain=fields.source or "")]
+    return [Conversation(fields.id, fields.story, turns, domain=tidy(fields.source or "", "en").lower())]
 
 
 def translate(record: dict[str, Any], into: Translator) -> None:
