@@ -17,6 +17,7 @@ COMMANDS = {
     "questions": "generate questions, or export them to a spreadsheet for review",
     "read": "have a model read a benchmark, and score it by gold position",
     "translate": "translate a text file or a conversation file",
+    "splits": "take conversations to validated splits in one process, without DVC",
     "compare": "score translation systems and test their differences",
     "qe": "estimate the quality of translations",
     "train-scorer": "retrain the default quality scorer on ratings",

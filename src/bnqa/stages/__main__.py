@@ -23,10 +23,18 @@ def run_stage(name: str, *key: str) -> None:
         import_module("bnqa.validation.judge").start()
     if name != "installed":
         refuse_other_code()
+    run_with(written_params(), name, *key)
+
+
+def written_params() -> Params:
     params = checked(Params, read_yaml(Path("params.yaml")), "params.yaml")
     language(params.language)
+    return params
+
+
+def run_with(written: Params, name: str, *key: str) -> None:
     # DVC has a stage for every entry in the file, even one that the later stages leave out.
-    params, notes = (credited(params), []) if key else in_effect(params)
+    params, notes = (credited(written), []) if key else in_effect(written)
     for stage, text in notes:
         if name in (stage, "track"):  # The end of a long log is what gets read.
             note(text)
