@@ -5,6 +5,7 @@ import json
 import re
 import socket
 import threading
+from collections.abc import Callable
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -18,6 +19,7 @@ FILES = {"README.md": b"A model.", "config.json": b"{}", "model.safetensors": b"
 class Hub:
     url: str
     requests: list = field(default_factory=list)  # Each method and path.
+    on_the_way: Callable[[bytes], bytes] = bytes  # What becomes of a body after its headers are sent.
 
 
 def dead_address():
@@ -37,7 +39,7 @@ def mock_hub(models, gated=()):
             for name, value in {"Content-Length": len(body), **headers}.items():
                 self.send_header(name, str(value))
             self.end_headers()
-            self.wfile.write(body if self.command == "GET" else b"")
+            self.wfile.write(hub.on_the_way(body) if self.command == "GET" else b"")
 
         do_HEAD = do_GET
 
@@ -58,7 +60,9 @@ def mock_hub(models, gated=()):
             if name not in models[model]:
                 return 404, {"X-Error-Code": "EntryNotFound"}, b""
             body = models[model][name]
-            return 200, {"X-Repo-Commit": COMMIT, "ETag": f'"{hashlib.sha1(body).hexdigest()}"'}, body
+            digest = hashlib.new("sha256" if name.endswith(".safetensors") else "sha1", body).hexdigest()
+            start = int(re.sub(r"\D", "", self.headers["Range"] or "0"))
+            return 206 if start else 200, {"X-Repo-Commit": COMMIT, "ETag": f'"{digest}"'}, body[start:]
 
         def log_message(self, *_):
             pass

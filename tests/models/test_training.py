@@ -14,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+from bnqa import files
 from bnqa.errors import BnqaError
 from bnqa.files import sha256
 from bnqa.models.training import Example, Prompt, count_losses, fine_tune, predict, prepare, read_record
@@ -224,3 +225,14 @@ fine_tune(spec, english_examples(), english_examples()[:4], "en", 1)
     assert not checkpoints.exists()
     shutil.rmtree(empty_cache)
     assert contents(fine_tune(spec, ENGLISH, ENGLISH[:4], "en", 1)) == resumed
+
+
+def test_a_change_to_the_training_code_trains_again(models, empty_cache, tmp_path, monkeypatch):
+    spec = TrainSpec(model=models["banglat5"], max_steps=1)
+    code = shutil.copytree(Path(files.__file__).parent, tmp_path / "bnqa") / "models"
+    monkeypatch.setattr(files, "__file__", code.with_name("files.py"))
+    first = fine_tune(spec, ENGLISH[:4], [], "en", 1)
+    (code / "embeddings.py").write_text("")
+    assert fine_tune(spec, ENGLISH[:4], [], "en", 1) == first
+    (code / "training" / "batches.py").write_text("")
+    assert fine_tune(spec, ENGLISH[:4], [], "en", 1) != first

@@ -1,6 +1,8 @@
 """Finding a model's files: a local folder, or a Hugging Face id with an optional `@revision`."""
 
+import errno
 import hashlib
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatch
@@ -74,7 +76,24 @@ def model_file(model: str, name: str) -> Path:
     from huggingface_hub import hf_hub_download
 
     with _explained(model):
-        return Path(hf_hub_download(model.partition("@")[0], name, revision=commit))
+        hf_hub_download(model.partition("@")[0], name, revision=commit)
+    _verify(model, path)
+    return path
+
+
+@contextmanager
+def reading_weights(model: str) -> Iterator[None]:
+    """Explain weights that were damaged after their download, or that came by other means."""
+    from safetensors import SafetensorError
+
+    try:
+        yield
+    except SafetensorError as error:
+        if "deserializing" not in str(error):  # It was writing.
+            raise
+        is_folder = Path(model).expanduser().is_dir()
+        remedy = "Copy the folder again" if is_folder else f"Delete {_downloads(model)} and rerun"
+        raise BnqaError(f"{model}: its weights are damaged or cut short ({error}). {remedy}.") from error
 
 
 def files_at_hand(model: str, skip: Sequence[str] = ()) -> Path | None:
@@ -120,7 +139,8 @@ def converted(model: str, variant: str, convert: Callable[[Path], None]) -> Path
 
     def make(draft: Path) -> None:
         note(f"Converting {model} ({variant}). This happens once.")
-        convert(draft)
+        with reading_weights(model):
+            convert(draft)
 
     return made_once(cache_folder() / "models" / f"{revision(model)[:16]}-{variant}", make)
 
@@ -170,6 +190,15 @@ def _downloads(model: str) -> Path:
     from huggingface_hub.constants import HF_HUB_CACHE
 
     return Path(HF_HUB_CACHE, "--".join(["models", *model.partition("@")[0].split("/")]))
+
+
+def _verify(model: str, path: Path) -> None:
+    """Hugging Face keeps a large file under its SHA-256, but checks only its size."""
+    blob = path.resolve()
+    if re.fullmatch("[0-9a-f]{64}", blob.name) and sha256(blob) != blob.name:
+        path.unlink()
+        blob.unlink()
+        raise BnqaError(f"{model}: {path.name} arrived with a wrong SHA-256, and was removed. Try again.")
 
 
 def _downloaded(model: str) -> _Listing | None:
@@ -223,6 +252,11 @@ def _explained(model: str) -> Iterator[None]:
     except errors.RevisionNotFoundError as error:
         raise BnqaError(f"{name} has no revision {wanted}. Name one of its branches or commits.") from error
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise BnqaError(
+                f"{model} is not downloaded, as the disk is full. Make room in {_downloads(model).parent}, "
+                "or set HF_HOME to a folder on another disk."
+            ) from error
         if getattr(getattr(error, "response", None), "status_code", None) == 401:
             refused = f"{model}: Hugging Face refused the token. Check the name, and that HF_TOKEN is valid."
             raise _Unreachable(refused if get_token() else unknown) from error

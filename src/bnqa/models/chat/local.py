@@ -146,11 +146,10 @@ def _weights(name: str, revision: str, precision: str) -> Any:
 
 @contextmanager
 def _loading(name: str) -> Iterator[None]:
-    from safetensors import SafetensorError
-
     try:
-        yield
-    except (OSError, SafetensorError, TypeError, ValueError) as error:
+        with hub.reading_weights(name):
+            yield
+    except (OSError, TypeError, ValueError) as error:
         reason = str(error).strip().partition("\n")[0][:160]
         raise BnqaError(
             f"{name} cannot be loaded as a chat model ({reason}). Give a causal or sequence-to-sequence "

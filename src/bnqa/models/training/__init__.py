@@ -26,6 +26,7 @@ from bnqa.params.baselines import TrainSpec
 __all__ = ["Example", "Losses", "Prediction", "Prompt", "count_losses", "fine_tune", "predict", "read_record"]
 
 _RECORD = "training.json"
+_CODE = ("models/training", "text/languages.py")  # What decides the weights, besides settings and data.
 
 
 class Prediction(NamedTuple):
@@ -41,7 +42,7 @@ def fine_tune(
     settings = spec.model_dump(include=set(TrainSpec.model_fields) - {"checkpoint_seconds"})
     settings |= spec.resolved._asdict() | {"model": _label(base), "revision": hub.revision(base)}
     settings |= {"language": language, "seed": seed, "device": hardware.device()}
-    digest = hashlib.sha256(orjson.dumps([settings, code_digest("models/training"), len(examples)]))
+    digest = hashlib.sha256(orjson.dumps([settings, code_digest(*_CODE), len(examples)]))
     for prompt, answer in (*examples, *validation):
         digest.update(orjson.dumps([prompt, answer]))
     folder = cache_folder() / "training" / digest.hexdigest()[:16]
@@ -108,7 +109,7 @@ def predict(folder: Path, prompts: Sequence[Prompt], spec: TrainSpec, language: 
             losses = inputs[at].losses._replace(answer_was_cut=not stopping.has_ended(tokens))
             yield {missing[at]: [text.strip(), *losses]}
 
-    code = code_digest("models/training", "models/chat/decoding.py")
+    code = code_digest(*_CODE, "models/chat/decoding.py")
     signature = {"answers": hub.revision(str(folder)), "language": language, "code": code}
     signature |= spec.model_dump(include={"max_tokens", "max_answer_tokens"})
     results = cached(signature, prompts, answer, "Answering")

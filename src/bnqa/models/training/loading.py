@@ -19,9 +19,10 @@ def load(name: str, language: str) -> tuple[Any, Any]:
     _keep_freed_memory()
     folder = hub.model_folder(name)
     try:
-        model, report = AutoModelForSeq2SeqLM.from_pretrained(
-            folder, dtype="float32", trust_remote_code=False, output_loading_info=True
-        )
+        with hub.reading_weights(name):
+            model, report = AutoModelForSeq2SeqLM.from_pretrained(
+                folder, dtype="float32", trust_remote_code=False, output_loading_info=True
+            )
         if report["missing_keys"]:  # transformers would fill them with noise.
             raise ValueError(f"its weights lack {report['missing_keys'][0]}")
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
