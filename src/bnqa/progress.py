@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from tqdm import tqdm
@@ -21,6 +22,9 @@ def note(message: str) -> None:
         _collectors[-1].append(message)
     else:
         tqdm.write(message, file=sys.stderr)
+
+
+note_once = cache(note)
 
 
 @contextmanager

@@ -28,7 +28,7 @@ _PUBLISHED = {
 }
 
 
-def make_comet(folder, kind):
+def make_comet(folder, kind, **changes):
     """A model of the class and encoder of `comet`, `cometkiwi` or `cometkiwi_xl`."""
     import torch
     import transformers
@@ -49,11 +49,10 @@ def make_comet(folder, kind):
         pretrained_model=str(encoder),
         load_pretrained_weights=False,
         layer_transformation="sparsemax",
-        layer_norm=False,
         hidden_sizes=[24, 8],
-        **settings,
+        **{"layer_norm": False, **settings, **changes},
     )
-    for number, weight in enumerate(network.layerwise_attention.scalar_parameters):
+    for number, weight in enumerate(getattr(network.layerwise_attention, "scalar_parameters", [])):
         weight.data.fill_(0.6 * number)  # Unequal, so that softmax and sparsemax differ.
     for weight in network.estimator.parameters():
         weight.data *= 2

@@ -13,6 +13,7 @@ from helpers.tiny_translators import padded, trained
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bnqa.models.networks import Search
 from bnqa.models.translators import candidate_translations, translate_texts
 from bnqa.models.translators.engines import ENGINES
 from bnqa.models.translators.families.indictrans import FAMILY, load
@@ -42,7 +43,9 @@ def source_tokens(folder, texts):
 
 
 def best(engine, folder, sources, beams):
-    found = ENGINES[engine](FAMILY, str(folder), "float32").search(sources, [], beams, 30)
+    found = ENGINES[engine](FAMILY, str(folder), "float32").search(
+        sources, [], [30] * len(sources), Search(beams)
+    )
     return [hypotheses[0] for hypotheses in found]
 
 
@@ -60,7 +63,7 @@ def test_the_stock_architecture_computes_what_indictrans_does(folder):
 @pytest.mark.parametrize(("beams", "texts"), [(1, SEEN + UNSEEN), (5, SEEN)])
 def test_both_engines_give_the_same_tokens(folder, beams, texts):
     sources = source_tokens(folder, texts)
-    assert best("ctranslate2", folder, sources, beams) == best("transformers", folder, sources, beams)
+    assert best("fast", folder, sources, beams) == best("transformers", folder, sources, beams)
 
 
 @pytest.mark.parametrize(("beams", "texts"), [(1, SEEN + UNSEEN), (5, SEEN)])

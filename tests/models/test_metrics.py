@@ -144,7 +144,7 @@ def test_a_checkpoint_with_weights_missing_or_cut_short_is_refused(models, tmp_p
 def test_the_wrong_kind_of_model_or_precision_is_explained(models):
     with pytest.raises(BnqaError, match="needs references"):
         comet_scores(models["comet"], SOURCES, TRANSLATIONS)
-    with pytest.raises(BnqaError, match="not reliable in int8"):
+    with pytest.raises(BnqaError, match="not compared in int8"):
         scores(models, "cometkiwi", precision="int8")
     with pytest.raises(BnqaError, match="not a COMET model"):
         comet_scores(models["bleurt"], SOURCES, TRANSLATIONS)

@@ -8,13 +8,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers.metric_models import make_comet
+from helpers.metric_models import SEGMENTS, make_comet
 from helpers.tiny_labse import WINDOW, make_labse
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bnqa.errors import BnqaError
 from bnqa.formats.parallel import read_parallel
+from bnqa.models.metrics import kiwi_int8
 from bnqa.models.metrics.comet import comet_scores
 from bnqa.models.scorers import ScorerSpec, default_threshold, score_pairs, scorer_signature
 from bnqa.models.scorers.encoder import LABSE, Encoder, load_encoder
@@ -91,7 +92,9 @@ def test_an_empty_side_scores_zero(tiny):
 
 def test_each_distinct_text_reaches_the_model_once(tiny, empty_cache, monkeypatch):
     seen, forward = [], Encoder._forward
-    monkeypatch.setattr(Encoder, "_forward", lambda self, batch: seen.extend(batch) or forward(self, batch))
+    monkeypatch.setattr(
+        Encoder, "_forward", lambda self, batch, **how: seen.extend(batch) or forward(self, batch, **how)
+    )
     pairs = [("Why?", "কেন?"), ("Why?", "কে?"), ("Why?", "কেন?")]
     assert score_pairs(ScorerSpec(model=tiny), pairs) == score_pairs(ScorerSpec(model=tiny), pairs)
     assert len(seen) == 3
@@ -103,16 +106,39 @@ def test_cached_scores_import_no_inference_library(tiny):
 import sys
 from bnqa.models.scorers import ScorerSpec, score_pairs
 assert score_pairs(ScorerSpec(model={tiny!r}), {PAIRS!r}) == {scores!r}
-assert not {{"ctranslate2", "torch", "transformers", "tokenizers", "sklearn"}} & sys.modules.keys()
+assert not {{"onnxruntime", "torch", "transformers", "tokenizers", "sklearn"}} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", script], check=True, env=os.environ)
 
 
 def test_cometkiwi_is_comet_without_a_reference(tmp_path):
-    model = str(make_comet(tmp_path / "kiwi", "cometkiwi"))
-    spec = ScorerSpec(name="cometkiwi", model=model)
+    model = make_comet(tmp_path / "kiwi", "cometkiwi")
+    spec = ScorerSpec(name="cometkiwi", model=model, precision="float32")
     assert score_pairs(spec, PAIRS) == comet_scores(model, *zip(*PAIRS, strict=True))
     assert scorer_signature(spec).startswith("scorer:cometkiwi|model:kiwi|")
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"layer_norm": True}, {"sent_layer": 1}, {"final_activation": "Sigmoid"}], ids=str
+)
+def test_cometkiwi_in_int8_follows_the_library(tmp_path, monkeypatch, empty_cache, settings):
+    monkeypatch.setattr(kiwi_int8, "_MOST_DRIFT", 1)  # A tiny random network is far noisier than a real one.
+    model = make_comet(tmp_path / "kiwi", "cometkiwi", **settings)
+    spec, pairs = ScorerSpec(name="cometkiwi", model=model), [row[:2] for row in SEGMENTS] + PAIRS
+    expected = np.array(comet_scores(model, *zip(*pairs, strict=True)))
+    assert scorer_signature(spec).endswith("precision:int8")
+    assert 0 < np.abs(score_pairs(spec, pairs) - expected).mean() < 0.2 * expected.std()
+
+
+@pytest.mark.parametrize(("kind", "reason"), [("cometkiwi", "changes its scores"), ("cometkiwi_xl", "only")])
+def test_a_cometkiwi_that_int8_would_harm_runs_in_float32(tmp_path, monkeypatch, empty_cache, kind, reason):
+    monkeypatch.setattr(kiwi_int8, "_MOST_DRIFT", 1e-6)
+    model = make_comet(tmp_path / "kiwi", kind)
+    spec = ScorerSpec(name="cometkiwi", model=model)
+    assert score_pairs(spec, PAIRS) == comet_scores(model, *zip(*PAIRS, strict=True))
+    assert scorer_signature(spec).endswith("precision:float32")
+    with pytest.raises(BnqaError, match=f"not reliable in int8: .*{reason}"):
+        score_pairs(ScorerSpec(name="cometkiwi", model=model, precision="int8"), PAIRS)
 
 
 def test_a_model_of_another_layout_is_refused(tiny):

@@ -3,9 +3,7 @@ import subprocess
 import sys
 import unicodedata
 
-import ctranslate2
 import pytest
-import regex
 import torch
 import transformers
 from helpers import tiny_translators as tiny
@@ -15,6 +13,9 @@ from hypothesis import strategies as st
 
 from bnqa.errors import BnqaError
 from bnqa.models import hardware
+from bnqa.models.cache import cached, uncached
+from bnqa.models.hub import revision
+from bnqa.models.networks.seq2seq import Decoding
 from bnqa.models.translators import (
     UNFINISHED,
     candidate_translations,
@@ -42,15 +43,15 @@ def system(tmp_path_factory):
 
 @pytest.fixture
 def searches(monkeypatch):
-    """The sources of each search that CTranslate2 is asked for, and its hypotheses."""
-    calls, search = [], engines.CTranslate2.search
+    """The sources of each search that the fast engine is asked for, and its hypotheses."""
+    calls, search = [], engines.Fast.search
 
     def watched(self, sources, *settings):
         hypotheses = search(self, sources, *settings)
         calls.extend(zip(sources, hypotheses, strict=True))
         return hypotheses
 
-    monkeypatch.setattr(engines.CTranslate2, "search", watched)
+    monkeypatch.setattr(engines.Fast, "search", watched)
     return calls
 
 
@@ -63,12 +64,14 @@ def decomposed(texts):
     ("name", "tag"),
     [("t5-small", None), ("banglat5", None), ("nllb-600m", "ben_Beng"), ("m2m100-418m", "__bn__")],
 )
-def test_ctranslate2_reads_and_writes_the_tokens_that_transformers_does(system, searches, name, tag, beams):
+def test_the_fast_engine_reads_and_writes_the_tokens_that_transformers_does(
+    system, searches, name, tag, beams
+):
     language, pairs = ("de", GERMAN) if name == "t5-small" else ("bn", BANGLA)
     instruction = "translate English to German: " if language == "de" else ""
     # The two beam searches stop by different rules, which shows only where a model is guessing.
     texts = [*pairs, *(UNSEEN if beams == 1 else [])]
-    spec = system(name, precision="float32", beams=beams)
+    spec = system(name, precision="float32", beams=beams, beam_margin=None)
     translations = translate_texts(spec, texts, language)
     assert translations[: len(pairs)] == decomposed(pairs.values())
 
@@ -102,7 +105,7 @@ def test_the_second_sentence_is_not_dropped(system):
     )
 
 
-@pytest.mark.parametrize("engine", ["ctranslate2", "transformers"])
+@pytest.mark.parametrize("engine", ["fast", "transformers"])
 def test_a_loop_is_stopped_early_and_marked_whatever_its_batch(system, engine, capsys, empty_cache):
     # https://github.com/facebookresearch/fairseq/issues/4639
     alone = translate_texts(system("nllb-600m", engine=engine), ["Help."])[0]
@@ -115,7 +118,7 @@ def test_a_loop_is_stopped_early_and_marked_whatever_its_batch(system, engine, c
 @pytest.mark.parametrize(("beams", "expected"), [(1, "⁇বই"), (2, "তার")])
 def test_an_unknown_token_is_avoided_or_shown(system, monkeypatch, empty_cache, beams, expected):
     hypotheses = [["▁", "<unk>", "ব", "ই", "</s>"], ["▁", "ত", "া", "র", "</s>"]]
-    monkeypatch.setattr(engines.CTranslate2, "search", lambda *_: [hypotheses[:beams]])
+    monkeypatch.setattr(engines.Fast, "search", lambda *_: [hypotheses[:beams]])
     assert translate_texts(system("nllb-600m", beams=beams), ["Books."]) == [expected]
 
 
@@ -148,8 +151,9 @@ def test_a_sentence_is_translated_once_for_each_setting(system, searches, empty_
     assert len(searches) == 3
 
 
-def test_a_converted_model_needs_no_torch_and_a_cached_text_no_engine(system, empty_cache):
+def test_a_converted_model_needs_no_transformers_and_a_cached_text_no_engine(system, empty_cache):
     spec = system("nllb-600m")
+    neural._load.cache_clear()
     translate_texts(spec, ["She has 123 books."])
     script = f"""
 import sys
@@ -157,22 +161,22 @@ from bnqa.models.translators import translate_texts
 from bnqa.params.translator import SystemSpec
 for text in ("She has 123 books.", "A new text."):
     translate_texts(SystemSpec(model={spec.model!r}, beams=1), [text])
-    print([name for name in ("ctranslate2", "torch", "transformers") if name in sys.modules])
+    print([name for name in ("onnxruntime", "torch", "transformers") if name in sys.modules])
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert result.stdout == "[]\n['ctranslate2']\n"
+    assert result.stdout == "[]\n['onnxruntime', 'torch']\n"
 
 
 @pytest.mark.parametrize("room", [1, 0])
 def test_the_batch_is_halved_when_memory_runs_out(system, monkeypatch, empty_cache, room):
-    search = engines.CTranslate2.search
+    search = engines.Fast.search
 
     def cramped(self, sources, *settings):
         if len(sources) > room:
             raise RuntimeError("CUDA failed with error out of memory")
         return search(self, sources, *settings)
 
-    monkeypatch.setattr(engines.CTranslate2, "search", cramped)
+    monkeypatch.setattr(engines.Fast, "search", cramped)
     if room:
         assert translate_texts(system("nllb-600m"), list(BANGLA)) == decomposed(BANGLA.values())
     else:
@@ -194,26 +198,32 @@ def test_cuda_gets_a_precision_that_the_gpu_has_and_the_family_survives(
 
 
 @pytest.mark.parametrize(("name", "precision"), [("nllb-600m", "float16"), ("banglat5", "bfloat16")])
-def test_a_model_converted_for_cuda_still_translates(system, monkeypatch, empty_cache, name, precision):
-    def load_on_cpu(folder, device, compute_type, **threads):
-        return translator(folder, "cpu", compute_type="float32", **threads)
-
-    translator = ctranslate2.Translator
-    monkeypatch.setattr(ctranslate2, "get_supported_compute_types", lambda device: {precision})
-    monkeypatch.setattr(ctranslate2, "Translator", load_on_cpu)
+def test_half_precision_translates(system, name, precision):
     assert translate_texts(system(name, precision=precision), list(BANGLA)) == decomposed(BANGLA.values())
 
 
-def test_cublas_is_found_where_pip_puts_it_or_asked_for(monkeypatch, tmp_path):
-    monkeypatch.setattr(hardware, "has_cuda", lambda: True)
-    monkeypatch.setattr(hardware, "_CUBLAS", "libstandin.so.12")
-    with pytest.raises(BnqaError, match="pip install nvidia-cublas-cu12"):
-        hardware.load_cublas()
-    folder = tmp_path / "nvidia" / "cublas" / "lib"
-    folder.mkdir(parents=True)
-    shutil.copy(regex._regex.__file__, folder / "libstandin.so.12")  # Any shared library will do.
-    monkeypatch.syspath_prepend(tmp_path)
-    hardware.load_cublas()
+def test_a_translation_does_not_depend_on_its_batch(system, empty_cache):
+    spec, texts = system("nllb-600m", beams=5), [*BANGLA, *UNSEEN]
+    with uncached():
+        assert translate_texts(spec, texts) == [translate_texts(spec, [text])[0] for text in texts]
+
+
+def test_the_margin_spares_beams_and_keeps_sure_translations(system, monkeypatch):
+    rows, step = [], Decoding.step
+    monkeypatch.setattr(Decoding, "step", lambda self, tokens: rows.append(len(tokens)) or step(self, tokens))
+    with uncached():
+        pruned = translate_texts(system("nllb-600m", beams=5), list(BANGLA))
+        few = sum(rows)
+        assert translate_texts(system("nllb-600m", beams=5, beam_margin=None), list(BANGLA)) == pruned
+    assert 3 * few < sum(rows) - few
+
+
+def test_translations_cached_by_version_0_1_are_reused(system, searches, empty_cache):
+    spec = system("nllb-600m", beams=5)
+    key = {"translator": ["nllb", 1], "revision": revision(spec.model), "engine": "ctranslate2"}
+    key |= {"precision": "int8", "language": "bn", "beams": 5, "count": 1}
+    cached(key, ["Help."], lambda _: [{"Help.": ["বাঁচাও।"]}], "")
+    assert (translate_texts(spec, ["Help."]), searches) == (["বাঁচাও।"], [])
 
 
 def test_the_precision_reaches_a_local_chat_model():

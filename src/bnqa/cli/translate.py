@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--beam-margin",
         type=lambda given: None if given.lower() in ("none", "null") else given,
         default=fields["beam_margin"].default,
-        help="drop a beam whose log probability is this far behind; none is plain beam search (default: %(default)s)",
+        help="drop a beam whose log probability is this far behind, or none (default: %(default)s)",
     )
     for name, summary in _CHOICES.items():
         parser.add_argument(

@@ -28,7 +28,7 @@ def side_by_side(work: Callable[[Item], Result], batches: Iterable[Item], worker
 
 
 def filled(items: Iterable[Item], size_of: Callable[[Item], int], budget: int) -> list[list[Item]]:
-    """Batches of about `budget`. The longest go first, so workers end together and lack of memory shows early."""
+    """Batches of about `budget`. The longest go first, so workers end together and memory fails early."""
     batches: list[list[Item]] = []
     for item in sorted(items, key=size_of, reverse=True):
         if not batches or len(batches[-1]) * size_of(batches[-1][0]) >= budget:

@@ -105,10 +105,6 @@ def spread(compute: Compute[Input], *models: str) -> Compute[Input]:
 
 
 def spread_precision(precision: str, on_cpu: str = "int8", half: str = "float16") -> str:
-    """What `auto` means where spread work runs: half precision on GPUs that have it, else `on_cpu`."""
-    if precision != "auto":
-        return precision
-    on_gpu = _clusters[-1].gpu_precisions if _clusters else hardware.gpu_precisions()
-    if not on_gpu:
-        return on_cpu
-    return half if half in on_gpu else "float32"
+    """What `auto` means where spread work runs."""
+    on_gpu = (lambda: _clusters[-1].gpu_precisions) if _clusters else None
+    return hardware.resolve_precision(precision, on_cpu, half, on_gpu)

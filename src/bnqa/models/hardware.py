@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -61,8 +62,12 @@ def cores() -> int:
     return min(allowed, int(limit)) if limit.isdecimal() and int(limit) else allowed
 
 
-def resolve_precision(precision: str, on_cpu: str = "int8") -> str:
-    """What `auto` means here: half precision on CUDA, and the engine's best on a CPU."""
+def resolve_precision(
+    precision: str, on_cpu: str = "int8", half: str = "float16", on_gpu: Callable[[], list[str]] | None = None
+) -> str:
+    """What `auto` means: half precision on a GPU that has it, and `on_cpu` with none."""
     if precision != "auto":
         return precision
-    return "float16" if has_cuda() else on_cpu
+    if not (offered := (on_gpu or gpu_precisions)()):
+        return on_cpu
+    return half if half in offered else "float32"

@@ -1,1 +1,1 @@
-"""Learned translation metrics, each run through its own library."""
+"""Learned translation metrics."""

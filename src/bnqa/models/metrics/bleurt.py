@@ -13,7 +13,7 @@ def bleurt_scores(
 ) -> list[float]:
     """Segment scores on the library's scale: about 0 to 1 for BLEURT-20."""
     # The network reads the reference first.
-    return cached_scores(Bleurt, model, precision, list(zip(references, translations, strict=True)))
+    return cached_scores("Bleurt", Bleurt, model, precision, list(zip(references, translations, strict=True)))
 
 
 class Bleurt:
@@ -49,6 +49,6 @@ class Bleurt:
     def score(self, lengths: Mapping[Row, int]) -> dict[Row, float]:
         return in_batches(lengths, self._predict)
 
-    def _predict(self, rows: list[Row]) -> list[float]:
-        batch = self._tokenizer(rows, padding=True, return_tensors="pt").to(self._network.device)
+    def _predict(self, rows: Sequence[Row]) -> list[float]:
+        batch = self._tokenizer(list(rows), padding=True, return_tensors="pt").to(self._network.device)
         return self._network(**batch).logits.flatten().tolist()

@@ -28,7 +28,7 @@ def comet_scores(
 ) -> list[float]:
     """Segment scores on the library's scale: about 0 to 1, and not clamped."""
     columns = [sources, translations] if references is None else [sources, translations, references]
-    return cached_scores(Comet, model, precision, list(zip(*columns, strict=True)))
+    return cached_scores("Comet", Comet, model, precision, list(zip(*columns, strict=True)))
 
 
 class Comet:
@@ -36,14 +36,14 @@ class Comet:
 
     def __init__(self, model: str, precision: str) -> None:
         self._name = model
-        self._network = _load(model)
-        make_ready(self._network, self._network.encoder, self._network.estimator, precision)
-        kind = self._network.hparams.class_identifier
+        self.network = _load(model)
+        make_ready(self.network, self.network.encoder, self.network.estimator, precision)
+        kind = self.network.hparams.class_identifier
         self._embeds_each_text = kind == "regression_metric"
         # CometKiwi reads its texts joined in one window, and COMET each in its own.
-        self._joined = self._network.hparams.get("input_segments")
-        self.window = self._network.encoder.max_positions - (0 if self._joined else 2)
-        tokenizer = self._network.encoder.tokenizer
+        self._joined = self.network.hparams.get("input_segments")
+        self.window = self.network.encoder.max_positions - (0 if self._joined else 2)
+        tokenizer = self.network.encoder.tokenizer
         self._tokens = lru_cache(2**14)(lambda text: len(tokenizer(text, verbose=False)["input_ids"]))
 
     def length(self, row: Row) -> int:
@@ -52,16 +52,16 @@ class Comet:
         return max(map(self._tokens, row))
 
     def score(self, lengths: Mapping[Row, int]) -> dict[Row, float]:
-        if self._network.requires_references() and any("ref" not in _sample(row) for row in lengths):
+        if self.network.requires_references() and any("ref" not in _sample(row) for row in lengths):
             raise BnqaError(f"{self._name} needs references. Without them, use a CometKiwi model.")
         if self._embeds_each_text:
             return self._score_embeddings(list(lengths))
         return in_batches(lengths, self._predict)
 
-    def _predict(self, rows: list[Row]) -> list[float]:
-        batch = self._network.prepare_for_inference([_sample(row) for row in rows])
-        batch = self._network.transfer_batch_to_device(batch, self._network.device, 0)
-        return self._network.predict_step(batch).scores.tolist()
+    def _predict(self, rows: Sequence[Row]) -> list[float]:
+        batch = self.network.prepare_for_inference([_sample(row) for row in rows])
+        batch = self.network.transfer_batch_to_device(batch, self.network.device, 0)
+        return self.network.predict_step(batch).scores.tolist()
 
     def _score_embeddings(self, rows: list[Row]) -> dict[Row, float]:
         """A source or reference is encoded once, however many systems translated it."""
@@ -69,11 +69,11 @@ class Comet:
 
         embeddings = in_batches({text: self._tokens(text) for row in rows for text in row}, self._embed)
         columns = [torch.stack([embeddings[text] for text in texts]) for texts in zip(*rows, strict=True)]
-        return dict(zip(rows, self._network.estimate(*columns).score.tolist(), strict=True))
+        return dict(zip(rows, self.network.estimate(*columns).score.tolist(), strict=True))
 
-    def _embed(self, texts: list[str]) -> Any:
-        batch = self._network.encoder.prepare_sample(texts).to(self._network.device)
-        return self._network.get_sentence_embedding(batch["input_ids"], batch["attention_mask"])
+    def _embed(self, texts: Sequence[str]) -> Any:
+        batch = self.network.encoder.prepare_sample(list(texts)).to(self.network.device)
+        return self.network.get_sentence_embedding(batch["input_ids"], batch["attention_mask"])
 
 
 def _sample(row: Row) -> dict[str, str]:

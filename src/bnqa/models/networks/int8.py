@@ -1,4 +1,4 @@
-"""A linear layer in 8-bit integers, multiplied by ONNX Runtime, whose kernels are the fastest on most CPUs."""
+"""A linear layer in 8-bit integers, multiplied by ONNX Runtime, which has the fastest kernels."""
 
 import onnx
 import onnxruntime

@@ -18,7 +18,7 @@ from bnqa.models.hardware import cores, device, to_device
 from bnqa.models.networks.int8 import Int8Linear, quantized
 
 Parts = dict[str, dict[str, Tensor]]
-"""By name. A linear layer has a `weight` and may have a `bias`, a norm has a `gain`, and the rest a `table`."""
+"""By name. A linear layer has a `weight` and maybe a `bias`, a norm has a `gain`, and the rest a `table`."""
 
 ACTIVATIONS = {
     "relu": functional.relu,
@@ -109,9 +109,8 @@ def save(
             part = {"table": part["table"].half()}
         tensors |= {f"{name}.{role}": tensor.contiguous() for role, tensor in part.items()}
     if settings["activation"] not in ACTIVATIONS:
-        raise BnqaError(
-            f"The activation {settings['activation']} is not one of {', '.join(ACTIVATIONS)}. Use another model."
-        )
+        known = ", ".join(ACTIVATIONS)
+        raise BnqaError(f"The activation {settings['activation']} is not one of {known}. Use another model.")
     folder.mkdir()
     save_file(tensors, folder / "weights.safetensors")
     write_json(folder / "network.json", settings)

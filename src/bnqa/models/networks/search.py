@@ -19,7 +19,7 @@ def beam_search(
     limits: Sequence[int],
     search: Search,
 ) -> list[list[list[int]]]:
-    """What follows the prefix in each source's outputs, up to its end or limit. The likeliest for its length is first."""
+    """Each source's outputs after the prefix, to their end or limit, the likeliest per token first."""
     decoding, end = Decoding(network, sources, search.beams), network.settings["end"]
     for token in (network.settings["start"], *prefix):
         logits = decoding.step(np.full(len(sources), token))

@@ -1,7 +1,6 @@
 """Our scorer: a small head on LaBSE's token alignments."""
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 from bnqa.files import sha256
@@ -9,9 +8,7 @@ from bnqa.models.scorers.encoder import Pair, encoder_name, encoder_signature
 from bnqa.models.scorers.features import pair_features
 from bnqa.models.scorers.head import SHIPPED, read_head
 from bnqa.params.scorer import ScorerSpec
-from bnqa.progress import note
-
-_note_once = cache(note)
+from bnqa.progress import note_once
 
 
 def weights_path(spec: ScorerSpec) -> Path:
@@ -26,7 +23,7 @@ def score(spec: ScorerSpec, model: str, pairs: Sequence[Pair]) -> list[float]:
     head = read_head(weights_path(spec))
     trained_on, used = head.provenance.get("encoder", {}).get("model"), encoder_name(model)
     if trained_on and trained_on.lower() != used.lower():
-        _note_once(
+        note_once(
             f"These weights were trained on {trained_on}. Unless {used} is a copy of it, the scores mean "
             "nothing: train weights for it with `bnqa train-scorer --from-scratch --model`."
         )

@@ -14,7 +14,7 @@ from bnqa.formats.plain import read_json
 from bnqa.models import hub
 from bnqa.models.cluster import spread_precision
 from bnqa.models.networks import FORMAT
-from bnqa.models.scorers.probe import probe_pairs
+from bnqa.models.probe import probe_pairs
 from bnqa.models.tokenizing import plain_tokenizer
 from bnqa.text.sentences import split_long
 

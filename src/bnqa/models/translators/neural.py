@@ -5,6 +5,7 @@ from functools import cache, lru_cache, partial
 from importlib import import_module
 from math import inf
 from pathlib import Path
+from typing import NamedTuple
 
 from bnqa.errors import BnqaError
 from bnqa.models.batches import Halving, filled, side_by_side
@@ -55,7 +56,7 @@ def candidates(spec: SystemSpec, texts: Sequence[str], language: str, count: int
     on_model = spread(partial(_translate, spec, precision, language, search, count), spec.weights)
 
     def compute(sentences: list[str]) -> Iterator[Mapping[str, Candidates]]:
-        # Version 0.1's fast engine ran the same search, short of the margin, and its work is not paid for again.
+        # Version 0.1 stored full beam searches under this name, and they are not paid for again.
         if kept := stored(key | {"engine": "ctranslate2"}, sentences) if spec.engine == "fast" else {}:
             yield kept
         if new := [sentence for sentence in sentences if sentence not in kept]:
@@ -83,27 +84,34 @@ def signature(spec: SystemSpec) -> str:
 def _translate(
     spec: SystemSpec, precision: str, language: str, search: Search, count: int, sentences: list[str]
 ) -> Iterator[dict[str, Candidates]]:
-    engine = _engine(spec.engine, _family(spec), spec.weights, revision(spec.weights), precision)
-    return Translator(spec, engine, language, search, count).translate(sentences)
+    loaded = _load(spec.engine, _family(spec), spec.weights, revision(spec.weights), precision)
+    return Translator(spec, loaded, language, search, count).translate(sentences)
+
+
+class Loaded(NamedTuple):
+    engine: Engine
+    source: Pieces
+    target: Pieces
 
 
 @lru_cache(maxsize=2)  # Repair goes back and forth between the first system and the next.
-def _engine(name: str, family: Family, model: str, revision: str, precision: str) -> Engine:
-    return ENGINES[name](family, model, precision)
+def _load(engine_name: str, family: Family, model: str, revision: str, precision: str) -> Loaded:
+    engine = ENGINES[engine_name](family, model, precision)
+    pieces = cache(lambda name: Pieces(engine.folder, name, model))
+    return Loaded(engine, pieces(family.source_pieces), pieces(family.target_pieces))
 
 
 class Translator:
     """A loaded model, set to one language."""
 
-    def __init__(self, spec: SystemSpec, engine: Engine, language: str, search: Search, count: int) -> None:
+    def __init__(self, spec: SystemSpec, loaded: Loaded, language: str, search: Search, count: int) -> None:
         self._family = family = _family(spec)
-        self._model, self._engine = spec.weights, engine
+        self._model = spec.weights
+        self._engine, self._source, self._target = loaded
         self._language, self._settings, self._count = languages.language(language), search, count
-        self._source = Pieces(engine.folder, family.source_pieces, spec.weights)
-        self._target = Pieces(engine.folder, family.target_pieces, spec.weights)
         tags, self._prefix = family.tags(self._language)
         for tag in (*tags, *self._prefix):
-            if tag not in engine.vocabulary:  # It would be read as unknown, and any language written.
+            if tag not in self._engine.vocabulary:  # It would be read as unknown, and any language written.
                 raise BnqaError(
                     f"{spec.weights} lacks the language tag {tag}, so it cannot serve as {spec.name}. "
                     "Choose the system that this model belongs to."

@@ -1,4 +1,5 @@
 """A few model-written pairs, good and bad, that int8 encoders are fitted to and tried on."""
+# ruff: noqa: E501
 
 _GOOD = (
     ("The ferry left before dawn, although the river was still rising.", "নদীর পানি তখনও বাড়ছিল, তবু ভোরের আগেই ফেরি ছেড়ে গেল।"),
