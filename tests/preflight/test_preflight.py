@@ -133,6 +133,7 @@ def test_every_kind_of_lack_is_named_with_its_parameter(project, hub, tmp_path):
     (project.root / "empty.json").touch()
     only(
         project,
+        branches={"conversations": ["main"]},
         downloads={"a": {"name": "a.txt", "url": f"{hub.url}/files/a", "sha256": "00"}},
         collect={
             "passages": {"typo": {"path": "data/downloads/b.txt"}, "fine": {"path": "data/downloads/a.txt"}},
@@ -168,6 +169,17 @@ def test_every_kind_of_lack_is_named_with_its_parameter(project, hub, tmp_path):
     assert status == 1 and found.keys() == expected.keys()
     for name, said in expected.items():
         assert all(words in found[name] for words in said), found[name]
+
+
+def test_a_branch_and_its_sections_must_agree(project):
+    project.set("branches.long_context", [])
+    project.set("conversations.sources", {})
+    status, output = preflight(project)
+    found = lacks(output)
+    assert status == 1 and found.keys() == {"read.readers", "conversations.sources"}
+    assert "branches.long_context to [main]" in found["read.readers"]
+    assert "branches.conversations to []" in found["conversations.sources"]
+    assert "The long_context branch has sources but will not run" in output
 
 
 def test_downloaded_models_need_no_hub_and_no_result_cache(project, hub, empty_cache):
@@ -233,7 +245,13 @@ def test_a_cached_reply_hides_no_fault(project):
     replies = iter(["42"] * 100)
     with scripted_server(lambda _: next(replies, Response(404, "No such model"))) as server:
         reader = {"chat": {"base_url": server.url, "model": "m"}, "key_value": "words", "documents": [5]}
-        only(project, read={"readers": {"pairs": reader | {"positions": [1], "questions": 20}}})
+        sections = {
+            key: value
+            for key, value in YAML(typ="safe").load(project.root / "params.yaml").items()
+            if key in ("collect", "questions")
+        }
+        readers = {"pairs": reader | {"positions": [1], "questions": 20}}
+        only(project, branches={"long_context": ["main"]}, read={"readers": readers}, **sections)
         project.run(sys.executable, "-m", "bnqa.stages", "read", "pairs")
         assert preflight(project, "--try")[0] == 0
         replies = iter([])

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from bnqa.errors import BnqaError
 from bnqa.params.sample import read_params
-from bnqa.params.schema import Params
+from bnqa.params.schema import Params, branches_with_sources
 from bnqa.preflight.lacks import Lack, find_lacks, in_doubt, of_stages
 from bnqa.preflight.plan import dvc_plan
 from bnqa.preflight.uses import Use, model_uses
@@ -64,6 +64,9 @@ def _params() -> Params:
     params, notes = read_params()
     for each in notes:
         print(each.text)
+    for branch, has_sources in branches_with_sources(params):
+        if has_sources and not getattr(params.branches, branch):
+            print(f"The {branch} branch has sources but will not run, until branches.{branch} is [main].")
     language(params.language)
     return params
 

@@ -11,8 +11,11 @@ from bnqa.params.translator import PRESETS, SystemSpec
 from bnqa.preflight import needs
 from bnqa.preflight.needs import DOWNLOADS, File, Need
 from bnqa.preflight.uses import SPREAD, Use, model_uses
+from bnqa.release.versions import DATASETS
 
 RECORDINGS = Path("data/recordings")
+_PASSAGES = "data/long_context/passages.parquet"
+_BENCHMARK, _TEST_SPLIT = DATASETS["benchmark"]["benchmark"], DATASETS["splits"]["test"]
 
 
 class Want(NamedTuple):
@@ -24,6 +27,7 @@ class Want(NamedTuple):
 def wants(params: Params) -> list[Want]:
     uses = list(model_uses(params))
     found = [
+        *_branches(params),
         *_inputs(params),
         *_test_sets(params),
         *_from_the_network(params),
@@ -46,6 +50,34 @@ def is_among(need: Need, outputs: list[Path]) -> bool:
         return False
     path = Path(need.path).absolute()
     return any(path.is_relative_to(out) or out.is_relative_to(path) for out in map(Path.absolute, outputs))
+
+
+def _branches(params: Params) -> Iterator[Want]:
+    """A branch that is on needs sources, and what follows a branch needs it on."""
+    collect, questions, baselines = params.collect, params.questions, params.baselines
+    wikis = [wiki for wiki in collect.wikis.values() if wiki.enabled]
+    sources = (
+        ("long_context", "curate", "collect.passages", collect.passages or wikis),
+        ("long_context", "build", "questions.sources", questions.sources or questions.generators),
+        ("comparison", "compare", "compare.test_sets", params.compare.test_sets),
+        ("comparison", "compare", "compare.systems", params.compare.systems),
+        ("conversations", "segment", "conversations.sources", params.conversations.sources),
+    )
+    for branch, stage, section, entries in sources:
+        if getattr(params.branches, branch) and not entries:
+            lack = needs.Setting(f"It is empty. Add an entry, or set branches.{branch} to [].")
+            yield Want(lack, section, (stage,))
+    followers = (
+        ("long_context", "generate", "questions.generators", questions.generators, _PASSAGES),
+        ("long_context", "read", "read.readers", params.read.readers, _BENCHMARK),
+        ("conversations", "train", "baselines.models", baselines.models, _TEST_SPLIT),
+        ("conversations", "zero_shot", "baselines.zero_shot", baselines.zero_shot, _TEST_SPLIT),
+        ("conversations", "given_answers", "baselines.answers", baselines.answers, _TEST_SPLIT),
+    )
+    for branch, stage, section, entries, path in followers:
+        if entries and not getattr(params.branches, branch):
+            remedy = f"Set branches.{branch} to [main] to make it, or {section} to {{}}."
+            yield Want(File(path, remedy), section, (stage,))
 
 
 def _inputs(params: Params) -> Iterator[Want]:
