@@ -152,11 +152,13 @@ def test_revisions_come_from_the_cache_or_the_remote(tmp_path):
     stage = {"cmd": "mkdir -p data/splits && cp source/* data/splits", "deps": ["source"], "outs": outs}
     (project.root / "dvc.yaml").write_text(json.dumps({"stages": {"filter": stage}}))
     project.run("dvc", "remote", "add", "-d", "shared", tmp_path / "remote")
+    project.commit("unrun")
     for tag, turns in (("v1", 3), ("v2", 2)):
         splits(project.root / "source", train=[conversation("a", turns)])
         project.run("dvc", "repro")
         project.commit(tag)
     assert "turns dropped: 3" in project.run("bnqa", "diff", "v1")
+    assert "needs dvc.lock committed" in project.attempt("bnqa", "diff", "unrun").stderr
 
     colleague = project.clone(tmp_path / "colleague")
     assert "dvc push" in colleague.attempt("bnqa", "diff", "v1", "v2").stderr

@@ -30,6 +30,7 @@ def version_files(
     if dataset not in DATASETS:
         raise BnqaError(f"There is no dataset called {dataset}. Name one of {', '.join(DATASETS)}.")
     names = {part: name for part, name in DATASETS[dataset].items() if part in parts or not parts}
+    repo = str(Path(repo).expanduser()) if repo.startswith("~") else repo
     if revision is None and _is_checkout(Path(repo)):
         yield _in_folder(names, Path(repo))
         return
@@ -63,10 +64,11 @@ def _at_revision(repo: str, revision: str | None, where: str) -> Any:
     logging.getLogger("dvc").setLevel(logging.ERROR)
     try:
         stored = DVCFileSystem(repo, rev=revision or "HEAD")
-        stored.exists("/dvc.yaml")  # It opens the repository only when first asked.
+        _ = stored.repo  # It is opened when first used, and `isfile` would hide a failure.
     except (DvcException, SCMError) as error:
+        reason = error.__cause__ if str(error) == "SCM error" else error
         raise BnqaError(
-            f"{where} cannot be opened ({error}). Give a tag, branch or commit of a Git and DVC project; "
+            f"{where} cannot be opened ({reason}). Give a tag, branch or commit of a Git and DVC project; "
             "`git fetch --tags` gets those that others made."
         ) from error
     return stored
@@ -76,7 +78,8 @@ def _copy(stored: Any, names: Mapping[str, str], files: Mapping[str, Path], wher
     from dvc.exceptions import DvcException
 
     for part, name in names.items():
-        if not stored.isfile(f"/{name}"):
+        # An output that dvc.yaml names is listed even where dvc.lock has no hash for it.
+        if not (stored.isfile(f"/{name}") and {"md5", "fs_info"} & stored.info(f"/{name}").keys()):
             raise NotInVersion(f"{where} has no {name}. A version needs dvc.lock committed after its run.")
         try:
             stored.get_file(f"/{name}", str(files[part]))
