@@ -1,10 +1,12 @@
-"""Time and memory of every conversation stage at the paper's size, or any other.
+"""Time and memory of every conversation stage at the paper's size, and how they grow beyond it.
 
-    BNQA_MIRROR=FOLDER python benchmarks/full_size.py [CONVERSATIONS] [--no-growth] [--folder KEEP_HERE]
+    BNQA_MIRROR=FOLDER python benchmarks/full_size.py             # also a new threshold, and 1% more
+    BNQA_MIRROR=FOLDER python benchmarks/full_size.py --times 10  # the stages alone, at both sizes
 
-Each stage is a whole process, on a generated corpus (full_size_corpus.py) and an empty result cache. No model
-runs, since that would take days on a CPU: the cache is handed made-up translations and scores
-(full_size_stage.py). So the figures are everything but the models' own time and memory.
+Each stage is a whole process, in a project from `bnqa init` with a generated corpus (full_size_corpus.py) and
+an empty result cache. No model runs, since that would take days on a CPU: the cache is handed made-up
+translations and scores (full_size_stage.py). So the figures are everything but the models' own time and
+memory. Peak memory is that of a stage's processes together.
 """
 
 import json
@@ -12,12 +14,16 @@ import os
 import subprocess
 import sys
 import tempfile
-from argparse import SUPPRESS, ArgumentParser
+from argparse import ArgumentParser
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 
-from measure import measured
+import psutil
+from measure import BNQA, Cost, measured
 
 HERE = Path(__file__).resolve().parent
+DVC = BNQA.with_name("dvc")
 # Each file's layout, role and share of the conversations, which make 38.2 segments a conversation.
 SOURCES = {
     "coqa-train": ("coqa", "train", 0.42),
@@ -26,135 +32,132 @@ SOURCES = {
     "quac-dev": ("quac", "dev", 0.05),
 }
 TO_SPLITS = ("segment", "translate", "estimate", "repair", "calibrate", "filter")
+LATER = ("heuristics", "baselines", "report", "track")
 ASKED = Path("asked.txt")
+HEADING = "Seconds | CPU seconds | Peak GB | Texts for a model |\n|---|--:|--:|--:|--:|"
 
 
-def python(script, *arguments):
-    return [sys.executable, str(HERE / script), *map(str, arguments)]
+def script(name, *arguments):
+    return [sys.executable, HERE / f"full_size_{name}.py", *map(str, arguments)]
+
+
+def run(*command):
+    subprocess.run(command, check=True, stdout=sys.stderr)
+
+
+def cost_of(command):
+    """`measured` knows the largest process only, and a stage has a second one for Great Expectations."""
+    together = 0
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(measured, command, stdout=sys.stderr)
+        while not wait([running], 0.2).done:
+            with suppress(psutil.Error):
+                children = psutil.Process().children(recursive=True)
+                together = max(together, sum(child.memory_info().rss for child in children))
+    cost = running.result()
+    return cost._replace(gigabytes=max(cost.gigabytes, together / 2**30))
 
 
 def row(name, *commands):
     ASKED.write_bytes(b"")
-    costs = [measured(command) for command in commands]
-    seconds, cpu_seconds, gigabytes = zip(*costs, strict=True)
+    seconds, cpu_seconds, gigabytes = zip(*map(cost_of, commands), strict=True)
+    cost = Cost(sum(seconds), sum(cpu_seconds), max(gigabytes))
     with ASKED.open("rb") as file:
         asked = sum(1 for _ in file)
-    print(f"| {name} | {sum(seconds):.1f} | {sum(cpu_seconds):.1f} | {max(gigabytes):.2f} | {asked:,} |")
+    print(f"| {name} | {cost.seconds:.1f} | {cost.cpu_seconds:.1f} | {cost.gigabytes:.2f} | {asked:,} |")
+    return cost
 
 
-def stage(*arguments):
-    return python("full_size_stage.py", *arguments)
+def add_source(profile, key, layout, role, count):
+    run(*script("corpus", f"{key}.json", layout, max(round(count), 3)))
+    profile["conversations"]["sources"][key] = {"path": f"{key}.json", "role": role, "dataset": layout}
 
 
-def add_source(params, key, layout, role, count):
-    subprocess.run(python("full_size_corpus.py", f"{key}.json", layout, max(round(count), 3)), check=True)
-    params["conversations"]["sources"][key] = {"path": f"{key}.json", "role": role, "dataset": layout}
-    save(params)
+def use(profile):
+    Path("profiles/generated.yaml").write_text(json.dumps(profile))
+    run(BNQA, "use", "generated", "--force")
 
 
-def save(params):
-    Path("params.yaml").write_text(json.dumps(params))
+@contextmanager
+def project(count, keep_in):
+    """Work in a new project with this many conversations. Gives its profile."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(keep_in or scratch, str(count)).resolve()
+        run(BNQA, "init", folder)
+        with chdir(folder):
+            os.environ["BNQA_CACHE"] = str(folder / "cache")
+            Path("model").mkdir()
+            Path("model/config.json").write_text("{}")
+            profile = {
+                "conversations": {"sources": {}},
+                "translate": {"system": {"name": "nllb-600m", "model": "model"}},
+            }
+            for key, (layout, role, share) in SOURCES.items():
+                add_source(profile, key, layout, role, count * share)
+            use(profile)
+            run(DVC, "repro", "--quiet", "installed")
+            yield profile
 
 
-def main(count, growth):
-    os.environ["BNQA_CACHE"] = str(Path("cache").resolve())
-    Path("model").mkdir()
-    Path("model/config.json").write_text("{}")
-    params = {
-        "conversations": {"sources": {}},
-        "translate": {"system": {"name": "nllb-600m", "model": "model"}},
-    }
-    for key, (layout, role, share) in SOURCES.items():
-        add_source(params, key, layout, role, count * share)
-
-    print("| Stage | Seconds | CPU seconds | Peak GB | Texts for a model |\n|---|--:|--:|--:|--:|")
-    row("import, four files", *(stage("import_conversations", key) for key in SOURCES))
-    for name in (*TO_SPLITS, "heuristics", "baselines"):
-        row(name, stage(name))
-    save(params | {"filter": {"threshold": 0.55}})
-    row("A new threshold", stage("filter"))
-    row("The sweep alone", python("full_size.py", "--part", "sweep"))
-    subprocess.run(python("full_size.py", "--part", "describe"), check=True)
-    if growth:
-        Path("data/conversations/roster.parquet").rename("old_roster.parquet")
-        add_source(params, "more", "coqa", "mixed", count / 100)
-        print("\n| 1% more | Seconds | CPU seconds | Peak GB | Texts for a model |\n|---|--:|--:|--:|--:|")
-        row("import to filter", stage("import_conversations", "more"), *map(stage, TO_SPLITS))
-        subprocess.run(python("full_size.py", "--part", "check_growth"), check=True)
+def stages(count):
+    print(f"\n| {count:,} conversations | {HEADING}")
+    costs = {"import": row("import", *(script("stage", "import_conversations", key) for key in SOURCES))}
+    costs |= {name: row(name, script("stage", name)) for name in (*TO_SPLITS, *LATER)}
+    subprocess.run(script("checks", "describe"), check=True)
+    return costs
 
 
-# These three run in processes of their own, since a child's peak memory starts from its parent's.
+def changes(profile, count):
+    run(DVC, "commit", "--force", "--quiet")
+    print(f"\n| A change | {HEADING}")
+    use(profile | {"filter": {"threshold": 0.55}})
+    row("A new threshold: `dvc repro filter`", [DVC, "repro", "filter"])
+    row("The sweep of 51 thresholds, without the splits", script("checks", "sweep"))
+
+    Path("data/conversations/roster.parquet").rename("old_roster.parquet")
+    add_source(profile, "more", "coqa", "mixed", count / 100)
+    use(profile)
+    to_splits = [script("stage", name) for name in TO_SPLITS]
+    row("1% more, import to filter", script("stage", "import_conversations", "more"), *to_splits)
+    subprocess.run(script("checks", "growth"), check=True)
 
 
-def sweep():
-    from bnqa.conversations import filter as filtering
-    from bnqa.conversations import summary
-    from bnqa.conversations.parts import read_parts
-    from bnqa.formats.tables import read_parquet
-    from bnqa.params.conversations import Filter
-    from bnqa.stages import paths
-
-    roster, thresholds = read_parquet(paths.ROSTER), filtering.Thresholds(0.5, 0.5)
-    parts = [
-        filtering.without_text(filtering.apply_filter(part, roster, Filter(), thresholds))
-        for part in read_parts(paths.REPAIRED, "Sweeping")
-    ]
-    assert len({point["x"] for point in summary.sweep(filtering.whole(parts))}) == 51
+def compare(small, large, times):
+    for costs in (small, large):
+        seconds, cpu_seconds, gigabytes = zip(*costs.values(), strict=True)
+        costs["All"] = Cost(sum(seconds), sum(cpu_seconds), max(gigabytes))
+    print(f"\n| Stage | Seconds | At {times} times | Ratio | Peak GB | At {times} times |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for name, one in small.items():
+        many = large[name]
+        print(
+            f"| {name} | {one.seconds:.1f} | {many.seconds:.1f} | {many.seconds / one.seconds:.1f} "
+            f"| {one.gigabytes:.2f} | {many.gigabytes:.2f} |"
+        )
 
 
-def describe():
-    from bnqa.conversations.parts import read_parts
-    from bnqa.formats.plain import read_json
-    from bnqa.stages import paths
+def main():
+    parser = ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("conversations", type=int, nargs="?", default=20_000)
+    parser.add_argument("--times", type=int, help="compare the stages with a corpus so many times as large")
+    parser.add_argument("--folder", type=Path, help="work here, and keep the projects")
+    options = parser.parse_args()
+    if "BNQA_MIRROR" not in os.environ:
+        parser.error("set BNQA_MIRROR to the folder that has conversations/ and mt/")
+    os.environ["BNQA_MIRROR"] = str(Path(os.environ["BNQA_MIRROR"]).resolve())
+    os.environ["DVC_NO_ANALYTICS"] = "1"
+    os.environ.pop("MLFLOW_TRACKING_URI", None)
+    sys.stdout.reconfigure(line_buffering=True)
 
-    texts = {
-        hash(text) for part in read_parts(paths.SEGMENTS, "Counting", ["source"]) for text in part["source"]
-    }
-    kept, repair = (read_json(paths.METRICS / f"{name}.json") for name in ("filter", "repair"))
-    segments = kept["segments"]["in"]
-    print(
-        f"\n{kept['conversations']['in']:,} conversations, {segments:,} segments, of which "
-        f"{len(texts) / segments:.0%} are distinct and {repair['repaired'] / segments:.1%} repaired. "
-        f"The new threshold keeps {kept['segments']['kept_percent']}%. No model ran."
-    )
-
-
-def check_growth():
-    from bnqa.conversations.parts import read_parts
-    from bnqa.formats.plain import read_lines
-    from bnqa.formats.tables import read_parquet
-    from bnqa.stages import paths
-
-    old, roster = read_parquet(Path("old_roster.parquet")), read_parquet(paths.ROSTER).set_index("id")
-    moved = (roster.loc[old["id"], "split"].to_numpy() != old["split"]).sum()
-    new = [
-        text
-        for part in read_parts(paths.SEGMENTS, "Checking", ["source"])
-        for text in part.loc[~part["conversation"].isin(old["id"]), "source"]
-    ]
-    # A model may be asked for one sentence or clause of a segment.
-    together = "\n".join(new)
-    stale = [text for text in set(read_lines(ASKED)) - set(new) if text not in together]
-    print(
-        f"\n{len(new):,} new segments. Texts for a model that are in none of them: {len(stale)}. "
-        f"Old conversations that changed split: {moved}."
-    )
-    sys.exit(bool(stale or moved))
+    count = options.conversations
+    with project(count, options.folder) as profile:
+        small = stages(count)
+        if not options.times:
+            changes(profile, count)
+    if options.times:
+        with project(count * options.times, options.folder):
+            compare(small, stages(count * options.times), options.times)
 
 
 if __name__ == "__main__":
-    parser = ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("conversations", type=int, nargs="?", default=20_000)
-    parser.add_argument("--no-growth", action="store_true", help="leave out the rerun with 1%% more")
-    parser.add_argument("--folder", type=Path, help="a new folder to work in, which is kept")
-    parser.add_argument("--part", help=SUPPRESS)
-    options = parser.parse_args()
-    if options.part:
-        sys.exit({"sweep": sweep, "describe": describe, "check_growth": check_growth}[options.part]())
-    sys.stdout.reconfigure(line_buffering=True)
-    os.environ["BNQA_MIRROR"] = str(Path(os.environ["BNQA_MIRROR"]).resolve())
-    with tempfile.TemporaryDirectory() as scratch:
-        if options.folder:
-            options.folder.mkdir(parents=True)
-        os.chdir(options.folder or scratch)
-        main(options.conversations, not options.no_growth)
+    main()
