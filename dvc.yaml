@@ -370,8 +370,7 @@ stages:
         src/bnqa/translation/scripts.py,
       ]
       params: [language, seed, estimate, calibrate]
-      outs:
-        - data/calibration: {persist: true} # The stage first saves any ratings typed into its sheet.
+      outs: [data/calibration/report.json, data/calibration/report.md, {data/calibration/drawn.csv: {persist: true}}]
       metrics:
         - metrics/calibration.json: {cache: false}
 

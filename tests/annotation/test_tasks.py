@@ -124,3 +124,11 @@ def test_a_second_app_on_the_same_file_is_refused(bnqa, sample, monkeypatch):
 def test_without_the_extra(bnqa, sample, monkeypatch):
     monkeypatch.setitem(sys.modules, "gradio", None)
     assert "[annotate]" in bnqa("annotate", sample / "ratings.csv")[2]
+
+
+@pytest.mark.parametrize("name", ["drawn.csv", "sample.csv"])
+def test_the_pipelines_sheet_is_found_by_either_name(bnqa, monkeypatch, name):
+    monkeypatch.setitem(sys.modules, "gradio", None)
+    Path("data/calibration").mkdir(parents=True)
+    Path("data/calibration", name).write_text("source,translation\nWhy?,Warum?\n")
+    assert "needs Gradio" in bnqa("annotate")[2]

@@ -106,7 +106,7 @@ def test_stages(sample, model, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     params = Params(estimate={"scorer": {"model": model}}, calibrate={"sample_size": 30})
     segments = tidied(read_pairs(sample / "ratings.csv"), "bn")
-    segments = segments.assign(fixed=segments.index < 10, repaired=segments.index > 150)
+    segments = segments.assign(fixed=segments.index < 10, repaired=segments.index > 150, conversation="a")
     write_parquet(paths.REPAIRED, with_scores(segments, params.estimate, "bn"))
     monkeypatch.delattr(encoder, "load_encoder")  # The second scorer has to come from the cache.
 

@@ -32,6 +32,28 @@ def test_a_spreadsheet_as_people_save_it(tmp_path, capsys):
     assert "left out 1 of 3 rows" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("cells", "weights"),
+    [
+        (["1,528", "2,5"], [1.528, 2.5]),
+        (["1.528,5", "1 528,5"], [1528.5] * 2),
+        (["1,528.5", ""], [1528.5, 1]),
+    ],
+)
+def test_weights_in_a_spreadsheets_number_format(tmp_path, cells, weights):
+    rows = "".join(f"a;b;50;{cell}\n" for cell in cells)
+    assert read(tmp_path, f"source;translation;rating;weight\n{rows}")["weight"].tolist() == weights
+
+
+def test_numbered_ratings_a_totals_row_and_a_name_in_another_case(tmp_path):
+    text = "source,translation,rater,rating 1,rating 2\na,ক,Mita,80,60\nb,খ, mita ,৯০,\nTotal,,,170,60\n"
+    assert read(tmp_path, text)[["rater", "rating"]].to_numpy().tolist() == [
+        ["Mita", 80],
+        ["Mita", 60],
+        ["Mita", 90],
+    ]
+
+
 def test_json_lines_keep_every_optional_field(tmp_path):
     line = (
         '{"id": 0, "source": "a", "translation": "", "rater": "x", "rating": 0,'
@@ -49,6 +71,7 @@ def test_json_lines_keep_every_optional_field(tmp_path):
         ("a,b,good,,", "row 2: the rating is 'good'"),
         ("a,b,nan,,", "row 2: the rating is 'nan'"),
         ("a,b,50,-1,", "row 2: the weight"),
+        ('a,b,50,7,\nc,d,50,"1,528",', "row 3: the comma in the weight 1,528 could mark"),
         ("a,b,50,1,maybe", "row 2: repaired"),
         ("a,Avgvi †mvbvi evsjv,50,,", "row 2: .* Bijoy"),
         (",,50,,", "row 2: has a rating, but no source"),

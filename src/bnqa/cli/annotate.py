@@ -18,6 +18,7 @@ _FILES = {  # What each task reads, and where it saves.
     "rate": (Path("data/calibration/sample.csv"), Path("annotations/ratings.jsonl")),
     "answer": (Path("data/splits/test.jsonl"), Path("annotations/answers.jsonl")),
 }
+_VERSIONED_SAMPLE = Path("data/calibration/drawn.csv")  # Unlike its copy, it follows a pull or a checkout.
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -69,6 +70,8 @@ def _serve(task: RatingTask | AnsweringTask, options: Namespace) -> None:
 def _files(options: Namespace) -> tuple[Path, Path]:
     default_file, default_out = _FILES[options.task]
     file, out = options.file or default_file, options.out or default_out
+    if options.file is None and options.task == "rate" and _VERSIONED_SAMPLE.exists():
+        file = _VERSIONED_SAMPLE
     if options.file is None and not file.exists():
         raise BnqaError(f"{file}: not there yet. Run `make repro` first, or name a file.")
     if options.per_person is not None and options.per_person < 1:

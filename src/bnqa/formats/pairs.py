@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from bnqa.errors import BnqaError
-from bnqa.formats.ratings import OPTIONAL, REQUIRED, as_number, as_truth, as_weight, check_pair
+from bnqa.formats.ratings import OPTIONAL, REQUIRED, as_number, as_truth, as_weights, check_pair
 from bnqa.formats.tables import read_table
 
 PAIR = ["source", "translation"]
@@ -25,7 +25,7 @@ def read_pairs(path: Path) -> pd.DataFrame:
     return table.assign(
         id=[name.strip() or str(number) for number, name in enumerate(table["id"], 1)],
         kind=table["kind"].str.strip().str.lower(),
-        weight=list(map(as_weight, table["weight"], places)),
+        weight=list(as_weights(table["weight"].to_dict(), path).values()),
         repaired=list(map(as_truth, table["repaired"], places)),
         fixed=table["fixed"].str.strip().str.lower() == "true",
     ).reset_index(drop=True)

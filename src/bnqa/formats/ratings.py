@@ -2,15 +2,14 @@
 
 import math
 import re
-import shutil
 import unicodedata
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from bnqa.errors import BnqaError
-from bnqa.files import project_root, replacing, sha256
 from bnqa.formats.tables import read_rows
 from bnqa.limits import check_segment
 from bnqa.progress import note
@@ -27,6 +26,7 @@ REQUIRED = {
 }
 OPTIONAL = {"id": ["index"], "rater": ["rater_id", "annotator"], "kind": [], "weight": [], "repaired": []}
 _GROUPED = re.compile(r"\d{1,3}(?P<mark>[,. ])(?:\d{2,3}(?P=mark))*\d{3}(?!(?P=mark))[.,]\d+")
+_THOUSANDS_OR_DECIMALS = re.compile(r"(?!0)\d{1,3},\d{3}")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
 
 
@@ -38,6 +38,7 @@ def read_ratings(path: Path) -> pd.DataFrame:
     a number.
     """
     table = read_rows(path, REQUIRED, OPTIONAL, several="rating").records
+    weights = as_weights({number: row.get("weight", "") for number, row in table.items()}, path)
     rows, unrated = [], 0
     raters: dict[str, str] = {}  # Each by its first spelling.
     numbers: dict[tuple[str, str], int] = {}
@@ -53,7 +54,7 @@ def read_ratings(path: Path) -> pd.DataFrame:
             "translation": pair[1],
             "rater": raters.setdefault(rater.casefold(), rater),
             "kind": str(row["kind"]).strip().lower(),
-            "weight": as_weight(row["weight"], place),
+            "weight": weights[number],
             "repaired": as_truth(row["repaired"], place),
         }
         given = [rating for cell in row["rating"] for rating in _ratings(cell, place)]
@@ -77,20 +78,11 @@ def read_ratings(path: Path) -> pd.DataFrame:
 def holds_ratings(path: Path) -> bool:
     """Whether someone may have typed ratings into a sheet. Only one that is sure to have none does not."""
     try:
-        rows = read_rows(path, REQUIRED, several="rating").records.values()
-        return any(str(cell).strip() for row in rows for cell in row["rating"])
+        _, rows, added_columns = read_rows(path, REQUIRED, OPTIONAL, several="rating")
+        cells = (cell for row in rows.values() for cell in row["rating"])
+        return bool(added_columns) or any(str(cell).strip() for cell in cells)
     except BnqaError:
         return path.stat().st_size > 0
-
-
-def keep_typed_ratings(sheet: Path) -> None:
-    """Copy a sheet that is about to be replaced to annotations/, if ratings were typed into it."""
-    if sheet.is_file() and holds_ratings(sheet):
-        name = Path("annotations", f"{sheet.stem}-{sha256(sheet)[:8]}{sheet.suffix}")
-        if not (copy := project_root() / name).exists():  # If it does, it may have been filled in further.
-            with replacing(copy) as draft:
-                shutil.copyfile(sheet, draft)
-        note(f"{sheet} held ratings, which are now in {name}. Name that file under `calibrate.ratings`.")
 
 
 def check_pair(source: str, translation: str, place: str) -> None:
@@ -108,11 +100,23 @@ def _ratings(cell: Any, place: str) -> list[float]:
     return ratings
 
 
-def as_weight(cell: Any, place: str) -> float:
-    weight = as_number(str(cell).strip() or "1")
-    if not 0 < weight < math.inf:
-        raise BnqaError(f"{place}: the weight is {cell!r:.40}. Give a number above 0, or leave it empty.")
-    return weight
+def as_weights(cells: Mapping[int, Any], path: Path) -> dict[int, float]:
+    """By row number. The comma in 1,234 is a decimal one only if another row shows that."""
+    texts = {number: str(cell).strip() or "1" for number, cell in cells.items()}
+    with_comma = [number for number, text in texts.items() if "," in text and "." not in text]
+    if with_comma and all(_THOUSANDS_OR_DECIMALS.fullmatch(texts[number]) for number in with_comma):
+        raise BnqaError(
+            f"{path}, row {with_comma[0]}: the comma in the weight {texts[with_comma[0]]} could mark "
+            "thousands or decimals. Write the weights with a decimal point, and no other mark."
+        )
+    weights = {number: as_number(text) for number, text in texts.items()}
+    for number, weight in weights.items():
+        if not 0 < weight < math.inf:
+            raise BnqaError(
+                f"{path}, row {number}: the weight is {texts[number]!r:.40}. "
+                "Give a number above 0, or leave it empty."
+            )
+    return weights
 
 
 def as_truth(cell: Any, place: str) -> bool:
