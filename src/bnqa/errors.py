@@ -23,6 +23,9 @@ def exit_status(work: Callable[[], object]) -> int:
     except (BnqaError, OSError) as error:
         print(f"bnqa: {error}", file=sys.stderr)
         return 1
+    except MemoryError:
+        print("bnqa: out of memory. Split the input, or close other programs, and rerun.", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         print("bnqa: stopped. Finished batches are cached, so a rerun carries on from here.", file=sys.stderr)
         return 130

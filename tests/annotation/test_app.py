@@ -20,7 +20,10 @@ expect = playwright.expect
 expect.set_options(timeout=90_000)
 pytestmark = pytest.mark.slow
 
-MARKUP = "<img src=x onerror=\"document.title='ran'\"> **bold** ${1 + 1} {{value}} `tick` $$x$$"
+MARKUP = (
+    "=SUM(A1) <script>document.title='ran'</script> <img src=x onerror=\"document.title='ran'\"> "
+    "{question} **bold** ${1 + 1} {{value}} `tick` $$x$$"
+)
 BANGLA = "ক্ষুদ্র বিড়ালছানাটি সোমবার সন্ধ্যায় ব্রহ্মপুত্রের সেতুর নিচে ঘুমাচ্ছিল।"
 
 
@@ -77,6 +80,7 @@ def test_two_people_rate_at_once_and_one_comes_back(browser, tmp_path):
         expect(first.locator(".text[lang=bn]")).to_have_text(BANGLA)
         second = visit(browser, address, outside)
         expect(second.locator(".text[lang=bn]")).to_have_text(MARKUP)
+        expect(second.locator(".text[lang=en]")).to_have_text(MARKUP)
         assert second.title() == "bnqa"
         assert "8765" not in first.content()
         rate(first, 93, "1 of 2")
@@ -99,10 +103,10 @@ def test_two_people_rate_at_once_and_one_comes_back(browser, tmp_path):
 
 
 def test_a_person_answers_a_conversation(browser, tmp_path):
-    turns = [("কে ঘুমাচ্ছিল?", "একটি ছানা"), ("সে কি বড় ছিল?", "মোটেই না")]
+    turns = [("কে ঘুমাচ্ছিল?", MARKUP), (MARKUP[9:], "মোটেই না")]
     record = {
         "id": "kitten",
-        "story": f"{BANGLA}\nমে তাকে বাড়ি নিয়ে গেল, আর তার কাকা এক বাটি গরম দুধ দিলেন।",
+        "story": f"{BANGLA}\nমে তাকে বাড়ি নিয়ে গেল, আর তার কাকা এক বাটি গরম দুধ দিলেন। <script>",
         "questions": [{"turn_id": n, "question": turn[0]} for n, turn in enumerate(turns, 1)],
         "answers": [{"turn_id": n, "answer": turn[1]} for n, turn in enumerate(turns, 1)],
     }
@@ -112,14 +116,17 @@ def test_a_person_answers_a_conversation(browser, tmp_path):
         page = visit(browser, address, outside)
         expect(page.locator("#page")).to_contain_text("Question 1 of 2")
         assert turns[0][1] not in page.content()
-        page.get_by_label("Your answer").fill("বিড়ালছানা")
+        expect(page.locator(".text").first).to_have_text(record["story"])
+        page.get_by_label("Your answer").fill(MARKUP)
         page.get_by_label("Your answer").press("Enter")
         expect(page.locator("#page")).to_contain_text(turns[0][1])
+        expect(page.locator(".text").last).to_have_text(turns[1][0])
+        assert page.title() == "bnqa"
         page.get_by_role("button", name="না", exact=True).click()
         expect(page.get_by_label("Your answer")).to_have_value("না")
         page.screenshot(path=tmp_path / "answer.png")
         page.get_by_role("button", name="Save").click()
         expect(page.locator("#page")).to_contain_text("Thank you")
     predictions = read_predictions(tmp_path / "annotations" / "answers.predictions.json")
-    assert predictions == {("kitten", 1): "বিড়ালছানা", ("kitten", 2): "না"}
+    assert predictions == {("kitten", 1): MARKUP, ("kitten", 2): "না"}
     assert outside == []

@@ -12,6 +12,7 @@ from helpers.wikis import export, page
 from bnqa.errors import BnqaError
 from bnqa.formats.passage_tables import write_passages
 from bnqa.formats.passages import read_passages, read_source
+from bnqa.long_context.clean import clean
 from bnqa.params.passages import PassageSource
 from bnqa.records import Passage
 
@@ -183,3 +184,15 @@ def test_real_files(mirror):
     assert len(read(mirror / "wikipedia/wikiextractor-vietnamese.txt")) == 9
     assert len(read(mirror / "wikipedia/bnwiki-crawl-2018.tar.gz")) == 1936
     assert len(read(mirror / "long-context/bncontextqa-sample.json")) == 30
+
+
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_line_ends_do_not_change_how_an_article_is_cleaned(tmp_path, end):
+    article = "ইতিহাস\n\nনীলখারি একটি ছোট নদী। এটি ময়ূরঝুঁটি\nপাহাড় থেকে নেমে এসেছে।\n\nএর তীরে হাট বসে।\n"
+    texts = []
+    for each in ("\n", end):
+        (tmp_path / "a.txt").write_bytes(article.replace("\n", each).encode())
+        (tmp_path / "a.csv").write_bytes(f'text\n"{article}"\n'.replace("\n", each).encode())
+        (tmp_path / "a.json").write_text(json.dumps([{"text": article.replace("\n", each)}]))
+        texts += [clean(passage.text) for passage in read_passages(tmp_path)]
+    assert texts == [clean(article)] * 6 and "হাট" in texts[0]

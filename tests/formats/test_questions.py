@@ -47,6 +47,12 @@ def test_tables_as_people_save_them(tmp_path):
     assert [fields(path) for path in tmp_path.iterdir()] == [ROW] * 4
 
 
+def test_numbered_columns_hold_further_answers(tmp_path):
+    text = f"id,title,context,question,Answer 1,answer_2\nq1,{TITLE},{CONTEXT},{ASKED},{','.join(ANSWERS)}\n"
+    (tmp_path / "q.csv").write_text(text, encoding="utf-8")
+    assert fields(tmp_path / "q.csv") == ROW
+
+
 def test_an_unanswerable_question_is_read_without_answers(tmp_path):
     write_json(tmp_path / "q.json", {"data": [{"context": CONTEXT, "qas": [RQA | {"is_answerable": "0"}]}]})
     [question] = read_questions(tmp_path / "q.json", licence="CC0")

@@ -1,7 +1,7 @@
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bnqa.errors import BnqaError
@@ -51,6 +51,16 @@ def test_excel_holds_a_formula_as_text(tmp_path):
     write_sheet(tmp_path / "a.xlsx", pd.DataFrame({"question": ["=SUM(A1)"], "answer": ["007"]}))
     assert openpyxl.load_workbook(tmp_path / "a.xlsx").active["A2"].data_type == "s"
     assert read_table(tmp_path / "a.xlsx", COLUMNS).to_numpy().tolist() == [["=SUM(A1)", "007"]]
+
+
+@pytest.mark.parametrize("name", ["a.tsv", "a.xlsx"])
+@settings(max_examples=25)
+@example(texts=["a\n\tb"])
+@given(st.lists(st.lists(st.sampled_from([*"ক='\"\t\n\v ", "_x000B_", "#N/A"])).map("".join), max_size=9))
+def test_the_other_sheets_give_back_any_text(tmp_path_factory, name, texts):
+    path = tmp_path_factory.getbasetemp() / name
+    write_sheet(path, pd.DataFrame({"question": "কে?", "answer": texts}))
+    assert read_table(path, COLUMNS)["answer"].tolist() == texts
 
 
 def test_a_second_sheet_or_column_is_not_passed_over(tmp_path):

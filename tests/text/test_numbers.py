@@ -56,3 +56,10 @@ def test_any_text_matches_itself(tokens):
     for language in ("bn", "en", "de"):
         found = numbers(" ".join(tokens), language)
         assert unmatched(found, found) == []
+
+
+@pytest.mark.parametrize(
+    ("written", "is_same"), [("123", True), ("১২৩", True), ("१२३", True), ("১২৪", False)]
+)
+def test_digits_are_compared_across_scripts(written, is_same):
+    assert (not unmatched(numbers("She has 123 books.", "en"), numbers(f"তার {written}টি বই আছে।"))) == is_same

@@ -127,7 +127,8 @@ class _Separated:
         except csv.Error as error:
             fault = error
         # Most programs that write tabs leave quotes as they are, and then each line is a whole row.
-        if self.separator == "\t" and (fault or len(rows) < len(lines) - lines.count("\n")):
+        is_quoted = self.lines[self.header_line - 1].startswith('"')
+        if self.separator == "\t" and not is_quoted and (fault or len(rows) < len(lines) - lines.count("\n")):
             plain = [
                 (at, line[:-1].split("\t")) for at, line in enumerate(lines, first) if not line.isspace()
             ]

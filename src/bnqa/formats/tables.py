@@ -1,5 +1,6 @@
 """Tables as people save them: CSV, TSV, Excel, JSON, JSON Lines and Parquet."""
 
+import csv
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import closing
@@ -100,9 +101,10 @@ def write_sheet(path: Path, table: "pd.DataFrame") -> None:
             write_workbook(draft, [list(table.columns), *table.fillna("").itertuples(index=False)], path)
         else:
             guarded = table.replace(f"^(?={FORMULA})", "'", regex=True)
-            separator = "\t" if path.suffix.lower() == ".tsv" else ","
+            # A quoted header shows that quotes are not text, which with tabs they often are.
+            tabs = {"sep": "\t", "quoting": csv.QUOTE_NONNUMERIC} if path.suffix.lower() == ".tsv" else {}
             # Without the byte-order mark, Excel misreads Bangla.
-            guarded.to_csv(draft, sep=separator, index=False, encoding="utf-8-sig", lineterminator="\n")
+            guarded.to_csv(draft, index=False, encoding="utf-8-sig", lineterminator="\n", **tabs)
 
 
 def _find_columns(header: Sequence[str], wanted: Columns, several: str) -> dict[str, list[int]]:
