@@ -1,11 +1,12 @@
-"""Model downloads that go wrong. Each runs in a process of its own, as Hugging Face reads its settings once."""
+"""Model downloads that go wrong. Each has its own process, as Hugging Face reads its settings once."""
 
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
-from helpers.hubs import FILES, mock_hub
+from helpers.hubs import COMMIT, FILES, dead_address, mock_hub
 from helpers.namespaces import with_small_disk
 
 pytestmark = pytest.mark.slow
@@ -54,3 +55,16 @@ def test_weights_that_suffer_on_the_way_are_not_kept(fault, message, hub, tmp_pa
 def test_a_full_disk_is_not_blamed_on_the_network(hub, tmp_path):
     command = with_small_disk(tmp_path / "hf", 256, sys.executable, "-c", DOWNLOAD)
     assert "the disk is full" in refusal(*command)
+
+
+def test_a_model_first_used_offline_is_pinned_but_not_taken_as_whole(hub, tmp_path, empty_cache):
+    def run(code, **variables):
+        command = [sys.executable, "-c", f"from bnqa.models.hub import *\n{code}"]
+        return subprocess.check_output(command, env=os.environ | variables, text=True).strip()
+
+    run("model_file('a/model', 'config.json')")
+    shutil.rmtree(empty_cache)
+    assert run("print(revision('a/model'))", HF_ENDPOINT=dead_address()) == COMMIT
+    # As on a laptop that has the result cache, but neither the model nor a network.
+    assert run("print(revision('a/model'))", HF_ENDPOINT=dead_address(), HF_HOME=str(tmp_path)) == COMMIT
+    assert run("print((model_folder('a/model') / 'model.safetensors').exists())") == "True"

@@ -156,7 +156,8 @@ def test_a_full_disk_leaves_no_part_of_a_converted_model(commands, empty_cache):
     setup = (
         "from bnqa.models.translators import translate_texts\nfrom bnqa.params.translator import SystemSpec"
     )
-    work = f"translate_texts(SystemSpec(name='nllb-600m', model={model!r}), ['The whole town is looking for him.'])"
+    system = f"SystemSpec(name='nllb-600m', model={model!r})"
+    work = f"translate_texts({system}, ['The whole town is looking for him.'])"
     message, left, printed = on_a_full_disk(empty_cache / "models", 16, setup, work)
     assert "the disk is full" in message and all(name.endswith(".lock") for name in left)
     assert "পুরো শহর" in printed

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict, TypeVar
 
 from bnqa.errors import BnqaError
 from bnqa.files import cache_folder, sha256
@@ -34,6 +34,7 @@ class Pin(NamedTuple):
     listing: _Listing | None
 
 
+_Found = TypeVar("_Found", bound=_Listing | None)
 _followed: dict[str, _Listing] = {}
 
 
@@ -49,7 +50,7 @@ def revision(model: str) -> str:
     """
     folder = Path(model).expanduser()
     if not folder.is_dir():
-        return _listing(model)["commit"]
+        return _pin(model)["commit"]
     files = sorted(path for path in folder.rglob("*") if path.is_file() and ".git" not in path.parts)
     stamps = [(str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
     return remembered(
@@ -70,7 +71,7 @@ def model_file(model: str, name: str) -> Path:
     """One of the model's files, downloaded if need be."""
     if Path(model).expanduser().is_dir():
         return Path(model).expanduser() / name
-    commit = _listing(model)["commit"]
+    commit = _pin(model)["commit"]
     if (path := _downloads(model) / "snapshots" / commit / name).is_file():
         return path
     from huggingface_hub import hf_hub_download
@@ -101,7 +102,7 @@ def files_at_hand(model: str, skip: Sequence[str] = ()) -> Path | None:
     folder = Path(model).expanduser()
     if folder.is_dir():
         names = [path.name for path in folder.rglob("*")]
-    elif listing := _pinned(model) or _downloaded(model):
+    elif listing := _known_listing(model, _downloaded):
         folder, names = _downloads(model) / "snapshots" / listing["commit"], _needed(model, listing, skip)
         if not all((folder / name).is_file() for name in names):
             return None
@@ -123,7 +124,7 @@ def check_access(model: str, skip: Sequence[str] = ()) -> None:
         raise BnqaError(f"{model}: this folder has no weights ({', '.join(WEIGHTS)}). Name the model's own.")
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
-    listing = _pinned(model) or _ask_the_hub(model)
+    listing = _known_listing(model, _ask_the_hub)
     names = _needed(model, listing, skip)
     if not (skip or _has_weights(names)):
         raise BnqaError(f"{model} has no PyTorch weights ({', '.join(WEIGHTS)}). Name a copy that has.")
@@ -146,14 +147,16 @@ def converted(model: str, variant: str, convert: Callable[[Path], None]) -> Path
 
 
 def pin_of(model: str) -> Pin:
-    return Pin(model, revision(model), None if Path(model).expanduser().is_dir() else _listing(model))
+    return Pin(model, revision(model), None if Path(model).expanduser().is_dir() else _pin(model))
 
 
 def follow(pin: Pin) -> None:
     """Use the weights that another machine uses, whichever this one's cache would choose."""
     if pin.listing:
-        _followed[pin.model] = pin.listing
-        _listing.cache_clear()
+        if _followed.get(pin.model) != pin.listing:
+            _followed[pin.model] = pin.listing
+            _pin.cache_clear()
+            _listing.cache_clear()
     elif not Path(pin.model).expanduser().is_dir():
         raise BnqaError(f"{pin.model} is not here. Put this model's folder at the same path on every node.")
     if revision(pin.model) != pin.revision:
@@ -161,19 +164,45 @@ def follow(pin: Pin) -> None:
 
 
 @cache
-def _listing(model: str) -> _Listing:
-    try:
-        return _followed.get(model) or remembered({"hub": model}, lambda: _ask_the_hub(model))
-    except _Unreachable:
-        if not (listing := _downloaded(model)):
-            raise
-        # Not remembered, since a download that was cut short would then pass as the whole model for good.
+def _pin(model: str) -> _Listing:
+    def first_found() -> _Listing:
+        try:
+            return _ask_the_hub(model)
+        except _Unreachable:
+            if not (listing := _downloaded(model)):
+                raise
         note(f"Hugging Face cannot be reached, so {model} is used as downloaded ({listing['commit'][:8]}).")
+        # With no files, since a download that was cut short would pass as the whole model for good.
+        return {"commit": listing["commit"], "files": []}
+
+    return _followed.get(model) or remembered({"hub": model}, first_found)
+
+
+@cache
+def _listing(model: str) -> _Listing:
+    if (pin := _pin(model))["files"]:
+        return pin
+    try:
+        return _ask_the_hub(_at(model, pin))
+    except _Unreachable:
+        if not (listing := _downloaded(_at(model, pin))):
+            raise
         return listing
 
 
 def _pinned(model: str) -> _Listing | None:
     return stored({"hub": model}, [""]).get("")
+
+
+def _at(model: str, pin: _Listing | None) -> str:
+    """The model's name, with the commit that it is pinned to."""
+    return f"{model.partition('@')[0]}@{pin['commit']}" if pin else model
+
+
+def _known_listing(model: str, look: Callable[[str], _Found]) -> _Listing | _Found:
+    """The pinned listing if it has files, or else what `look` finds. This pins nothing."""
+    pin = _pinned(model)
+    return pin if pin and pin["files"] else look(_at(model, pin))
 
 
 def _ask_the_hub(model: str) -> _Listing:
