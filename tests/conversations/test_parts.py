@@ -23,12 +23,11 @@ def test_parts_are_whole_conversations_of_bounded_size(tmp_path_factory, lengths
         patch.setattr(parts, "SEGMENTS_A_PART", size)
         found = list(parts.read_parts(path, "Reading"))
         backwards = parts.read_rows(path, table.index[::-2])
-        names = parts.read_columns(path, ["conversation"])
     assert pd.concat(found).equals(table)
     assert sum(part["conversation"].nunique() for part in found) == len(lengths)
     assert max(map(len, found)) <= size + max(lengths)
     assert backwards.equals(table[::-2])
-    assert names.astype(object).equals(table[["conversation"]])
+    assert parts.joined(list(map(parts.compact, found))).astype({"conversation": object}).equals(table)
 
 
 def test_a_first_part_without_flags_or_rows_does_not_fix_their_type(tmp_path):

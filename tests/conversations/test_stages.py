@@ -9,6 +9,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 from helpers.conversations import recorded, sample_recording
+from helpers.tiny_labse import make_labse
 from ruamel.yaml import YAML
 
 from bnqa.conversations import method, parts, sources
@@ -166,6 +167,13 @@ def test_an_empty_split_is_refused_and_nothing_is_overwritten(params):
     assert lines("train") == before
 
 
+def test_a_lower_threshold_is_not_advised_for_a_flag(params):
+    table = read_parquet(paths.REPAIRED)
+    write_parquet(paths.REPAIRED, table.assign(flags=[["loop"]] * len(table)))
+    with pytest.raises(BnqaError, match=r"mostly for loop\. That fails at any threshold\. Add conv"):
+        filter_stage.run(params)
+
+
 def test_the_card_describes_the_files(params):
     def described(value, features):
         assert list(value) == [feature["name"] for feature in features]
@@ -204,7 +212,7 @@ def test_the_filter_loads_no_model_and_gives_the_same_bytes(params):
     done = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True, env=environment
     )
-    assert not {"torch", "ctranslate2", "transformers"} & set(done.stdout.split())
+    assert not {"torch", "onnxruntime", "transformers"} & set(done.stdout.split())
     assert written() == before
 
 
@@ -230,6 +238,17 @@ def test_the_size_of_the_parts_changes_no_output(params, monkeypatch):
     assert outputs() == before
 
 
+def test_a_part_may_keep_nothing(params, monkeypatch):
+    table = read_parquet(paths.REPAIRED)
+    lost = table["conversation"].isin(table["conversation"].unique()[[0, 1, -1]])
+    write_parquet(paths.REPAIRED, table.assign(score=table["score"].mask(lost, 0)))
+    filter_stage.run(params)
+    before = outputs()
+    monkeypatch.setattr(parts, "SEGMENTS_A_PART", 1)
+    filter_stage.run(params)
+    assert outputs() == before
+
+
 def test_a_fault_in_the_last_part_names_its_row_and_leaves_the_old_output(params, monkeypatch):
     length_scores(monkeypatch)
     in_small_parts(monkeypatch)
@@ -240,6 +259,64 @@ def test_a_fault_in_the_last_part_names_its_row_and_leaves_the_old_output(params
     with pytest.raises(BnqaError, match=rf"No id is repeated. Not so in rows 1 \(.*\), {len(table)} \("):
         estimate.run(params)
     assert outputs() == before
+
+
+def test_new_splits_never_stand_beside_the_old_card(params, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(filter_stage, "copy_as_parquet", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        filter_stage.run(at(params, 0.8))
+    assert {path.suffix for path in paths.SPLITS.iterdir()} == {".jsonl"}
+    assert not (paths.METRICS / "filter.json").exists()
+
+
+def test_one_command_writes_what_the_stages_do(params, bnqa, monkeypatch, tmp_path):
+    length_scores(monkeypatch)
+    monkeypatch.chdir(tmp_path / "project")
+    filter_stage.run(in_effect(params).params)
+    before = outputs()
+    for folder in (paths.DATA, paths.METRICS):
+        shutil.rmtree(folder)
+    YAML().dump(params.model_dump(mode="json", exclude_defaults=True), Path("params.yaml"))
+    status, printed, _ = bnqa("splits")
+    assert status == 0 and f"kept {read_json(paths.METRICS / 'filter.json')['turns']['kept']} of" in printed
+    assert outputs() == before
+
+
+@pytest.mark.slow
+def test_one_command_also_fetches_replays_and_calibrates(bnqa, sample, monkeypatch):
+    monkeypatch.setenv("BNQA_MIRROR", str(sample))
+    scorer = {"name": "labse", "model": make_labse(Path("labse").absolute())}
+    written = {
+        "downloads": {name: {"name": f"{name}.json", "url": "unused"} for name in ("coqa-train", "unwanted")},
+        "recordings": {
+            "careful": {
+                "source": str(sample / "translations/segments.en"),
+                "translation": str(sample / "translations/careful.bn"),
+            }
+        },
+        "conversations": {"sources": {"coqa": {"path": "data/downloads/coqa-train.json"}}},
+        "translate": {"system": {"name": "recorded", "model": "data/recordings/careful.parquet"}},
+        "estimate": {"scorer": scorer},
+        "calibrate": {"ratings": {"sample": {"path": str(sample / "ratings.csv")}}, "target": 0.3},
+        "filter": {"threshold": "calibrated", "test_threshold": 0},
+    }
+    write_json(Path("params.yaml"), written)
+    status, _, errors = bnqa("splits")
+    assert status == 0, errors
+    assert read_json(paths.METRICS / "filter.json")["threshold"] == read_json(paths.CALIBRATION)["threshold"]
+
+
+@pytest.mark.parametrize(
+    ("written", "message"), [(None, "no params.yaml here"), ("{}", "`conversations.sources` is empty")]
+)
+def test_one_command_says_what_it_lacks(bnqa, written, message):
+    if written:
+        Path("params.yaml").write_text(written)
+    status, _, errors = bnqa("splits")
+    assert status == 1 and message in errors
 
 
 def test_a_repair_on_other_hardware_keeps_the_signature_of_the_stored_scores(params, monkeypatch):

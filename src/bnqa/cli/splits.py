@@ -6,7 +6,6 @@ from pathlib import Path
 
 from bnqa.errors import BnqaError
 from bnqa.formats.plain import read_json
-from bnqa.params.sample import in_effect
 from bnqa.params.schema import Params
 from bnqa.stages import paths
 from bnqa.stages.__main__ import run_with, written_params
@@ -28,7 +27,7 @@ def run(options: Namespace) -> None:
         )
     judge.start()  # It loads on the second core, which is idle until a model runs.
     params = written_params()
-    for stage in _stages(in_effect(params).params):
+    for stage in _stages(params):
         run_with(params, *stage)
     turns = read_json(paths.METRICS / "filter.json")["turns"]
     print(f"{paths.SPLITS}: kept {turns['kept']:,} of {turns['in']:,} turns ({turns['kept_percent']}%).")

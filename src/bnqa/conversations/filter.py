@@ -123,10 +123,12 @@ def refuse_empty_splits(filtered: Filtered) -> None:
                 if name == "test"
                 else ("threshold", filtered.thresholds.main)
             )
+            reason = split["reason"].mode()[0]
             raise BnqaError(
                 f"Nothing of the {name} split's {split['conversation'].nunique()} conversations is kept at "
-                f"`filter.{key}` {value:g}, mostly for {split['reason'].mode()[0]}. "
-                "Lower it, add conversations, or give `repair.systems` another translator."
+                f"`filter.{key}` {value:g}, mostly for {reason}. "
+                + ("Lower it, add" if reason == "low_score" else "That fails at any threshold. Add")
+                + " conversations, or give `repair.systems` another translator."
             )
 
 

@@ -62,11 +62,6 @@ def read_parts(path: Path, label: str, columns: Sequence[str] | None = None) -> 
             yield part
 
 
-def read_columns(path: Path, columns: Sequence[str]) -> pd.DataFrame:
-    """These columns of the whole table, compact."""
-    return joined([compact(part[list(columns)]) for part in read_parts(path, "Reading", columns)])
-
-
 def read_rows(path: Path, numbers: pd.Index) -> pd.DataFrame:
     """The rows with these numbers, in this order."""
     ordered, found, start = numbers.sort_values(), [], 0

@@ -1,5 +1,6 @@
 """Runs one DVC stage: `python -m bnqa.stages STAGE [KEY]`. Each stage is a module with a `run`."""
 
+import gc
 import sys
 from contextlib import nullcontext
 from importlib import import_module
@@ -33,6 +34,7 @@ def written_params() -> Params:
 
 
 def run_with(written: Params, name: str, *key: str) -> None:
+    gc.set_threshold(50_000)  # Imports and rows make millions of objects, and next to no cycles.
     # DVC has a stage for every entry in the file, even one that the later stages leave out.
     params, notes = (credited(written), []) if key else in_effect(written)
     for stage, text in notes:

@@ -26,6 +26,10 @@ from bnqa.release.loadable import copy_as_parquet
 from bnqa.stages import paths
 from bnqa.validation.gate import Gate
 
+_CARD = paths.SPLITS / "README.md"
+_METRICS = paths.METRICS / "filter.json"
+_SWEEP = paths.PLOTS / "threshold_sweep.csv"
+
 
 def run(params: Params) -> None:
     settings, gate = params.filter, Gate("splits", paths.SPLITS, params.language)
@@ -53,8 +57,11 @@ def run(params: Params) -> None:
         kept = filtered.segments[filtered.segments["kept"]]
         card = dataset_card(kept, roster, metrics, method, thresholds, params)
         gate.check()
+        # If the run stops below, the new splits must not stand beside the old ones' copies and figures.
+        for old in (*(paths.SPLITS / f"{name}.parquet" for name in SPLITS), _CARD, _METRICS, _SWEEP):
+            old.unlink(missing_ok=True)
     for name in SPLITS:
         copy_as_parquet(paths.SPLITS / f"{name}.jsonl", FIELDS)
-    write_text(paths.SPLITS / "README.md", card)
-    write_json(paths.METRICS / "filter.json", metrics)
-    write_curves(paths.PLOTS / "threshold_sweep.csv", sweep(filtered))
+    write_text(_CARD, card)
+    write_json(_METRICS, metrics)
+    write_curves(_SWEEP, sweep(filtered))

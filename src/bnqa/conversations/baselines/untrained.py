@@ -26,8 +26,11 @@ _INSTRUCTION = (
 
 def majority(train: Iterable[Conversation], test: Sequence[Conversation], language: str) -> Run:
     """The training split's most common answer, to every question."""
-    spellings = Counter(turn.answer for conversation in train for turn in conversation.turns)
-    meanings = {answer: " ".join(answer_tokens(answer, language)) for answer in spellings}
+    spellings = Counter(turn.answer for each in progress(train, "Counting answers") for turn in each.turns)
+    meanings = {
+        answer: " ".join(answer_tokens(answer, language))
+        for answer in progress(spellings, "Merging spellings")
+    }
     counts: Counter[str] = Counter()
     for answer, count in spellings.items():
         counts[meanings[answer]] += count
