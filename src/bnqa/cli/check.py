@@ -1,8 +1,9 @@
 """`bnqa check`"""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -11,9 +12,11 @@ from bnqa.conversations.splits import SPLITS
 from bnqa.errors import BnqaError, some
 from bnqa.formats.opening import format_suffix
 from bnqa.formats.parquet import parquet_records
-from bnqa.formats.plain import read_objects
+from bnqa.formats.plain import iter_objects
 from bnqa.formats.tables import SHEET_SUFFIXES, read_table
-from bnqa.validation.gate import validate
+from bnqa.progress import progress
+from bnqa.validation.facts import Row
+from bnqa.validation.gate import Gate
 
 # The first kind that has one of its fields in the file is the file's kind.
 TELLTALE_FIELDS = {
@@ -23,6 +26,7 @@ TELLTALE_FIELDS = {
     "translations": {"translation"},
     "passages": {"text"},
 }
+_ROWS_TO_TELL_THE_KIND = 1000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,22 +41,25 @@ def run(options: Namespace) -> None:
     if not paths:
         raise BnqaError(f"{options.file}: no train, validation or test file here. Name the file to check.")
     for path in paths:
-        rows = _rows(path)
-        kind = options.kind or _kind(path, rows)
-        others = []
+        remaining = iter(_rows(path))
+        first = list(islice(remaining, _ROWS_TO_TELL_THE_KIND))
+        kind = options.kind or _kind(path, first)
+        rows: Iterable[Row] = progress(chain(first, remaining), f"Checking {path.name}")
+        beside = []
         if kind == "splits" and path in (splits := _splits_in(path.parent)):
-            rows = _split_rows(path)
+            rows = ({**row, "split": _split_of(path)} for row in rows)
             beside = [other for other in splits if _split_of(other) != _split_of(path)]
-            others = [row for other in beside for row in _split_rows(other)]
-        count = validate(kind, rows, path, options.language, options.documents, others)
-        print(f"{path}: {len(rows)} rows meet all {count} expectations of the {kind} suite.")
+        gate = Gate(kind, path, options.language, options.documents)
+        gate.add(rows)
+        count = gate.check(chain.from_iterable(map(_stories, beside)))
+        print(f"{path}: {len(gate)} rows meet all {count} expectations of the {kind} suite.")
 
 
-def _rows(path: Path) -> list[dict[str, Any]]:
+def _rows(path: Path) -> Iterable[Row]:
     if format_suffix(path) == ".parquet":
-        return list(parquet_records(path))
+        return parquet_records(path)
     if format_suffix(path) not in SHEET_SUFFIXES:
-        return read_objects(path)
+        return iter_objects(path)
     table = read_table(
         path, {"id": ()}, dict.fromkeys(("title", "text", "source", "translation", "score"), ())
     )
@@ -61,7 +68,7 @@ def _rows(path: Path) -> list[dict[str, Any]]:
     return table.to_dict("records")
 
 
-def _kind(path: Path, rows: list[dict[str, Any]]) -> str:
+def _kind(path: Path, rows: list[Row]) -> str:
     fields = {field for row in rows for field in row}
     for kind, telltales in TELLTALE_FIELDS.items():
         if fields & telltales or not rows:  # Every suite fails an empty file.
@@ -78,5 +85,6 @@ def _split_of(path: Path) -> str:
     return path.name.partition(".")[0]
 
 
-def _split_rows(path: Path) -> list[dict[str, Any]]:
-    return [{**row, "split": _split_of(path)} for row in read_objects(path)]
+def _stories(path: Path) -> Iterator[Row]:
+    for row in progress(iter_objects(path), f"Comparing with {path.name}"):
+        yield {"story": row.get("story"), "story_id": row.get("story_id"), "split": _split_of(path)}

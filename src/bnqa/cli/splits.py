@@ -44,7 +44,7 @@ def _stages(params: Params) -> Iterator[tuple[str, ...]]:
         for key, each in params.recordings.items()
         if paths.RECORDINGS / f"{key}.parquet" in replayed
     }
-    files = [each.path for each in (*sources.values(), *ratings.values())]
+    files = [each.path for each in sources.values()] + [each.path for each in ratings.values()]
     files += [path for each in recordings.values() for path in (each.source, each.translation)]
     missing = {Path(file) for file in files if not Path(file).exists()}
 

@@ -8,11 +8,12 @@ import pyarrow as pa
 
 from bnqa.errors import BnqaError, some
 from bnqa.files import project_file, project_root
+from bnqa.progress import progress
 from bnqa.validation import judge
 from bnqa.validation.facts import FACTS, Row, across_rows, ids
 
 _ROWS_NAMED = 20
-_ROWS_AT_ONCE = 5000
+_ROWS_AT_ONCE = 2000
 
 
 class Gate:
@@ -57,17 +58,12 @@ class Gate:
 
 
 def validate(
-    kind: str,
-    rows: pd.DataFrame | Iterable[Row],
-    where: object,
-    language: str = "bn",
-    documents: int = 30,
-    other_splits: Iterable[Row] = (),
+    kind: str, rows: pd.DataFrame | Iterable[Row], where: object, language: str = "bn", documents: int = 30
 ) -> int:
     """`Gate.check`, for one table or one stream of rows."""
     gate = Gate(kind, where, language, documents)
-    gate.add(rows)
-    return gate.check(other_splits)
+    gate.add(progress(_records(rows), "Validating"))
+    return gate.check()
 
 
 def _records(rows: pd.DataFrame | Iterable[Row]) -> Iterable[Row]:
