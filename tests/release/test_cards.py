@@ -1,6 +1,7 @@
 """Both datasets as their stages write them, loaded with the real pandas and `datasets`."""
 
 import json
+import re
 import shutil
 
 import pandas as pd
@@ -130,6 +131,14 @@ def test_a_benchmark_loads_and_carries_its_terms(load, sample, tmp_path):
     card = make_benchmark(sample, sources={"theirs": {"path": "finished.jsonl", "as_is": True}})
     assert "theirs (licence unknown)" in card and "6 instances were imported" in card
     assert load(paths.LONG_CONTEXT.absolute())["test"][0]["metadata"]["passage_id"] == "7"
+
+
+@pytest.mark.slow
+def test_passages_and_questions_under_one_key_keep_their_own_credits(sample, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    card = make_benchmark(sample, sources={"wiki": {"path": str(sample / "questions.jsonl"), "credit": "Us"}})
+    assert "| wiki | 44 | 44 | Us |" in card
+    assert re.search(r"\| wiki \| 0 \| \d+ \| Its editors \|", card)
 
 
 @pytest.mark.slow

@@ -43,9 +43,16 @@ that an imported benchmark brought are only in the JSON Lines."""
 class Origins(NamedTuple):
     """What the parameters know, and the instances do not say."""
 
-    credits: Mapping[str, str] = {}  # By source.
+    credits: Mapping[str, str] = {}  # By source of passages.
     imported: Mapping[str, Licensed] = {}  # By the id of an instance that was taken as it is.
     generators: Sequence[Model] = ()
+    question_credits: Mapping[str, str] = {}  # Apart, since a source of passages may have the same key.
+
+
+class _Part(NamedTuple):
+    source: str
+    credit: str
+    licence: str
 
 
 def write_benchmark_release(path: Path, instances: Sequence[Instance], card: str, language: str) -> None:
@@ -103,27 +110,32 @@ def _title(language: str) -> str:
     return f"Long-context question answering in {languages.language(language).name}"
 
 
-def _sources(instances: Iterable[Instance], origins: Origins) -> Iterator[tuple[str, ...]]:
-    """A row for each source under each of its licences, from the passages that are really there."""
-    questions: Counter[Licensed] = Counter()
-    passages: dict[Licensed, set[str]] = defaultdict(set)
-    urls: dict[Licensed, set[str]] = defaultdict(set)
+def _sources(instances: Sequence[Instance], origins: Origins) -> Iterator[tuple[str, ...]]:
+    """A row for each source under each credit and licence, from the passages that are really there."""
+    golds = {str(credits_of(each)[each["relevant_document_index"]].get("id")) for each in instances}
+    of_golds = {**origins.credits, **origins.question_credits}
+    of_others = {**origins.question_credits, **origins.credits}
+    questions: Counter[_Part] = Counter()
+    passages: dict[_Part, set[str]] = defaultdict(set)
+    urls: dict[_Part, set[str]] = defaultdict(set)
     for instance in instances:
         usual = origins.imported.get(instance["id"]) or Licensed("unnamed", "")
         for at, (document, credit) in enumerate(
             zip(instance["documents"], credits_of(instance), strict=True)
         ):
-            part = Licensed(
-                str(credit.get("source") or usual.name),
+            source = str(credit.get("source") or usual.name)
+            part = _Part(
+                source,
+                (of_golds if str(credit.get("id")) in golds else of_others).get(source, ""),
                 str(credit.get("licence") or usual.licence or UNKNOWN),
             )
             questions[part] += at == instance["relevant_document_index"]
-            passages[part].add(document["content"])
+            passages[part].add(str(credit.get("id") or document["content"]))  # Excerpts of one count once.
             urls[part].add(str(credit["url"]))
     for part in sorted(passages):
         sites = sorted({_site(url) for url in urls[part]} - {""})
-        credit = origins.credits.get(part.name) or ", ".join(sites[:3]) or "not stated"
-        yield part.name, f"{questions[part]:,}", f"{len(passages[part]):,}", credit, part.licence
+        named = part.credit or ", ".join(sites[:3]) or "not stated"
+        yield part.source, f"{questions[part]:,}", f"{len(passages[part]):,}", named, part.licence
 
 
 def _site(url: str) -> str:

@@ -119,8 +119,8 @@ def _method(
         )
     if len(matches := kept["matches_evidence"].dropna()):
         yield (
-            f"Evidence: of {len(matches):,} answers that occur in their evidence in English, "
-            f"{matches.mean():.1%} still do."
+            f"Evidence: of {len(matches):,} answers and references whose English is in their evidence, "
+            f"{matches.mean():.1%} still are in translation."
         )
 
 

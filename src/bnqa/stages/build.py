@@ -1,5 +1,7 @@
 """Give every question its distractors, and audit the benchmark for shortcuts."""
 
+from collections.abc import Mapping
+
 from bnqa.files import write_json, write_jsonl
 from bnqa.formats.benchmark import read_benchmark
 from bnqa.formats.passage_tables import read_passage_table
@@ -7,6 +9,8 @@ from bnqa.formats.plain import read_json
 from bnqa.formats.questions import read_questions
 from bnqa.long_context.audit import audit
 from bnqa.long_context.build import build
+from bnqa.params.benchmark import QuestionSource
+from bnqa.params.passages import PassageSource
 from bnqa.params.schema import Params
 from bnqa.release.benchmark_card import Origins, benchmark_card, write_benchmark_release
 from bnqa.release.licences import Licensed, Model
@@ -27,7 +31,9 @@ def run(params: Params) -> None:
     built = build(passages, questions, params.build, params.curate, params.language, params.seed, finished)
     del passages  # A whole wiki's would not fit beside the gate.
     validate("benchmark", built.instances, paths.BENCHMARK, params.language, params.build.documents)
-    origins = Origins(_credits(params), imported, _generators(params))
+    origins = Origins(
+        _credits(params.collect.passages), imported, _generators(params), _credits(params.questions.sources)
+    )
     card = benchmark_card(
         built.instances, built.metrics(), params.build, params.language, params.seed, origins
     )
@@ -38,9 +44,8 @@ def run(params: Params) -> None:
     write_json(paths.METRICS / "audit.json", audit(built.instances, params.build.dense, params.seed))
 
 
-def _credits(params: Params) -> dict[str, str]:
-    sources = [*params.collect.passages.items(), *params.questions.sources.items()]
-    return {key: source.credit for key, source in sources if source.credit}
+def _credits(sources: Mapping[str, PassageSource | QuestionSource]) -> dict[str, str]:
+    return {key: source.credit for key, source in sources.items()}
 
 
 def _generators(params: Params) -> list[Model]:
