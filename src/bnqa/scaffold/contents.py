@@ -18,8 +18,8 @@ Files = dict[str, bytes]  # By path within the project.
 MANIFEST = f"{HOME}/files.json"
 INTERPRETER = f"{HOME}/python"  # Read by scripts/stage.
 RUNNER = "scripts/stage"
-COPIED = (RUNNER, "scripts/curves.json", "expectations", "profiles", "data/sample")
-SETTINGS = (".gitignore", ".dvcignore", ".dvc/.gitignore", ".dvc/config")
+COPIED = (RUNNER, "scripts/curves.json", ".dvcignore", "expectations", "profiles", "data/sample")
+SETTINGS = (".gitignore", ".dvc/.gitignore", ".dvc/config")
 _HEADER = """\
 # From `bnqa init`. After an upgrade, `bnqa init --refresh` writes it again.
 # A stage with `foreach` runs once for each entry of that key in params.yaml, so an empty key leaves it out.
