@@ -26,7 +26,7 @@ def members(path: Path, wanted: Callable[[str], bool]) -> Members:
             for name, open_entry in (_tar if format_suffix(path) == ".tar" else _zip)(file, path):
                 name = name.replace("\\", "/")  # As some Windows programs pack them.
                 content = open_entry() if wanted(name) else None
-                yield name, content and metered(content, f"{path}: {name}", meter, name)
+                yield name, metered(content, f"{path}: {name}", meter, name) if content else None
         except UnicodeDecodeError as error:
             raise BnqaError(
                 f"{path}: its files' names are not UTF-8. Unpack it, and give the folder."

@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from bnqa import limits
 from bnqa.errors import BnqaError
@@ -53,7 +53,7 @@ def opened(path: Path) -> Iterator[io.BufferedReader]:
         with path.open("rb", buffering=BLOCK_BYTES) as file:
             limits.check_size(os.fstat(file.fileno()).st_size, path)
             if file.seekable() and path.suffix.lower() not in _OPENERS:
-                yield file
+                yield cast(io.BufferedReader, file)
             else:
                 yield metered(file, path, Meter(file.tell if file.seekable() else lambda: None), path.name)
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:

@@ -199,7 +199,7 @@ def _refuse(value: Any, where: str) -> None:
         levels = limits.NESTING - len(steps) - 1
         if not (found := next((part for part in parts if _is_past_limits(part[1], True, levels)), None)):
             break
-        steps.append(f"item {found[0]}" if isinstance(value, list) else f"`{found[0][:40]}`")
+        steps.append(f"item {found[0]}" if isinstance(value, list) else f"`{str(found[0])[:40]}`")
         value = found[1]
     place = ", ".join([where, *steps])
     if _is_past_limits(value, False, limits.NESTING - len(steps)):
