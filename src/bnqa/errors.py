@@ -14,6 +14,13 @@ def some(items: Sequence[object], limit: int = 10) -> str:
     return shown if len(items) <= limit else f"{shown} and {len(items) - limit} more"
 
 
+def root_cause(error: BaseException) -> str:
+    """The innermost cause, such as "Connection refused", which the libraries wrap in three others."""
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    return str(error).strip().partition("\n")[0]
+
+
 def exit_status(work: Callable[[], object]) -> int:
     """Do the work, and turn a fault the user can fix into one message with no traceback."""
     try:

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypedDict, TypeVar
 
-from bnqa.errors import BnqaError
+from bnqa.errors import BnqaError, root_cause
 from bnqa.files import cache_folder, sha256
 from bnqa.models.cache import remembered, stored
 from bnqa.models.made_once import made_once
@@ -290,13 +290,7 @@ def _explained(model: str) -> Iterator[None]:
             refused = f"{model}: Hugging Face refused the token. Check the name, and that HF_TOKEN is valid."
             raise _Unreachable(refused if get_token() else unknown) from error
         raise _Unreachable(
-            f"{model} could not be downloaded ({_reason(error)}). Check the network and HF_ENDPOINT; for a "
-            "gated model, accept its terms on Hugging Face and set HF_TOKEN. A local folder works too."
+            f"{model} could not be downloaded ({root_cause(error)[:160]}). Check the network and "
+            "HF_ENDPOINT; for a gated model, accept its terms on Hugging Face and set HF_TOKEN. "
+            "A local folder works too."
         ) from error
-
-
-def _reason(error: BaseException) -> str:
-    """The innermost cause, such as "Connection refused", which the libraries wrap in three others."""
-    while cause := error.__cause__ or error.__context__:
-        error = cause
-    return str(error).strip().partition("\n")[0][:160]

@@ -15,7 +15,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from bnqa.errors import BnqaError
+from bnqa.errors import BnqaError, root_cause
 from bnqa.files import project_root, sha256
 from bnqa.params.profiles import flatten
 from bnqa.params.schema import Params
@@ -52,9 +52,9 @@ def track(params: Params, results: Results) -> str:
             else:
                 _log_run(client, experiment, _run_name(params), settings, results, fingerprint)
     except MlflowException as error:
-        reason = re.sub(r"//[^/@\s]*@", "//", error.message)[:300]  # Less any password in the address.
+        reason = re.sub(r"//[^/@\s]*@", "//", f"{server or 'mlflow.db'}: {root_cause(error)}")  # No password.
         raise BnqaError(
-            f"MLflow did not take the run ({reason}). All outputs are safe. Start the server or "
+            f"MLflow did not take the run ({reason[:300]}). All outputs are safe. Start the server or "
             "correct MLFLOW_TRACKING_URI, then run `dvc repro track`."
         ) from error
     return fingerprint
