@@ -1,4 +1,4 @@
-"""Kills, full disks and shared caches, met by real commands. docs/faults.md lists the other faults' tests."""
+"""Kills, full disks and shared caches, met by real commands."""
 
 import json
 import os

@@ -1,7 +1,6 @@
 """The sample on a machine with no network, and its results taken on to a machine with no models."""
 
 import json
-import os
 import sys
 from pathlib import Path
 
@@ -75,7 +74,7 @@ def test_after_a_pull_a_new_threshold_needs_no_model_and_no_cache(laptop):
     laptop.set("filter.threshold", 0.5)
     assert stages_run(laptop.run(*offline("dvc", "repro", "filter"), **laptop.variables)) == ["filter@main"]
     assert laptop.json("metrics/filter.json") != before
-    assert not os.path.exists(laptop.variables["BNQA_CACHE"])
+    assert not Path(laptop.variables["BNQA_CACHE"]).exists()
 
 
 def test_a_merged_cache_stands_in_for_the_models(rented, laptop, tmp_path):
