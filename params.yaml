@@ -8,7 +8,7 @@ language: bn
 
 seed: 1
 
-# A Ray cluster: auto or HOST:6379 from its nodes, or ray://HOST:10001. Changing it reruns nothing.
+# A Ray cluster: HOST:6379 from its nodes, or ray://HOST:10001. Changing it reruns nothing.
 cluster: null
 
 # [main] gives a branch its stages, and [] leaves them out.

@@ -29,11 +29,11 @@ compare:
     ntrex: {path: data/downloads/mt, source: ntrex.en, reference: ntrex.bn, limit: 300}
   prompt_trial: ntrex
   systems:
-    bt5: {name: banglat5}
+    bt5: {name: banglat5, beam_margin: null}
     gemma3: {name: gemma3-12b}
-    it2: {name: indictrans2-1b}
-    m2m100: {name: m2m100-1.2b}
-    nllb: {name: nllb-3.3b}
+    it2: {name: indictrans2-1b, beam_margin: null}
+    m2m100: {name: m2m100-1.2b, beam_margin: null}
+    nllb: {name: nllb-3.3b, beam_margin: null}
   scoring:
     metrics: [bleu, chrf, comet, cometkiwi_xl, bleurt]
     test: t-test

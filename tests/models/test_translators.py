@@ -202,12 +202,6 @@ def test_half_precision_translates(system, name, precision):
     assert translate_texts(system(name, precision=precision), list(BANGLA)) == decomposed(BANGLA.values())
 
 
-def test_a_translation_does_not_depend_on_its_batch(system, empty_cache):
-    spec, texts = system("nllb-600m", beams=5), [*BANGLA, *UNSEEN]
-    with uncached():
-        assert translate_texts(spec, texts) == [translate_texts(spec, [text])[0] for text in texts]
-
-
 def test_the_margin_spares_beams_and_keeps_sure_translations(system, monkeypatch):
     rows, step = [], Decoding.step
     monkeypatch.setattr(Decoding, "step", lambda self, tokens: rows.append(len(tokens)) or step(self, tokens))

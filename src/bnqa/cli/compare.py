@@ -4,11 +4,12 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import get_args
 
-from bnqa.cli.options import add_language
+from bnqa.cli.options import add_cluster, add_language
 from bnqa.errors import BnqaError
 from bnqa.files import write_json
 from bnqa.formats.parallel import read_parallel, read_translations
 from bnqa.formats.typeset import markdown
+from bnqa.models.cluster import on_cluster
 from bnqa.params.comparison import Layout, MetricPrecision, ParallelSet, Scoring
 from bnqa.params.load import checked
 from bnqa.progress import note
@@ -56,6 +57,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--seed", type=_seed, default=_SACREBLEU_SEED, help="for the bootstrap (default: sacreBLEU's)")
     add("--out", type=Path, required=True, help="a JSON file; the tables go beside it")
     add_language(parser)
+    add_cluster(parser)
 
 
 def run(options: Namespace) -> None:
@@ -67,7 +69,8 @@ def run(options: Namespace) -> None:
         raise BnqaError(f"--model names a model for {unused[0]}. Add {unused[0]} to --metrics to use it.")
     name, sources, references = _test_set(options)
     texts = Texts(sources, references, _translations(options.system, sources, name))
-    comparisons = compare({name: texts}, settings, options.language, options.seed)
+    with on_cluster(options.cluster):
+        comparisons = compare({name: texts}, settings, options.language, options.seed)
     report = comparisons[name].report
     write_json(options.out, report)
     if options.out.is_file() and not options.out.is_symlink():  # Nothing belongs beside /dev/stdout.

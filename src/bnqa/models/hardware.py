@@ -62,6 +62,11 @@ def cores() -> int:
     return min(allowed, int(limit)) if limit.isdecimal() and int(limit) else allowed
 
 
+def memory() -> int:
+    """In bytes."""
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
 def resolve_precision(
     precision: str, on_cpu: str = "int8", half: str = "float16", on_gpu: Callable[[], list[str]] | None = None
 ) -> str:

@@ -21,7 +21,7 @@ class Params(Section):
     """The language of the benchmark, and the one translated into."""
     seed: int = Field(1, ge=0)
     cluster: str | None = None
-    """A Ray cluster: auto or HOST:6379 from its nodes, or ray://HOST:10001. Changing it reruns nothing."""
+    """A Ray cluster: HOST:6379 from its nodes, or ray://HOST:10001. Changing it reruns nothing."""
     branches: Branches = Branches()
     """[main] gives a branch its stages, and [] leaves them out."""
     downloads: dict[Name, Download] = {}

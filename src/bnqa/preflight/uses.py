@@ -18,7 +18,7 @@ Job = Literal[
     "baseline",
     "zero_shot",
 ]
-SPREAD = ("translator", "repairer", "scorer")  # The jobs that a cluster takes.
+SPREAD = ("translator", "repairer", "scorer", "metric")  # The jobs that a cluster takes.
 
 
 class Use(NamedTuple):

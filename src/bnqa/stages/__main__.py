@@ -16,7 +16,7 @@ from bnqa.text.languages import language
 
 # What these need is imported by name, so that the other stages do not depend on it.
 _VALIDATING = ("curate", "build", "translate_tests", "translate", "estimate", "repair", "filter")
-_SPREADING = ("translate_tests", "translate", "estimate", "repair", "calibrate")
+_SPREADING = ("translate_tests", "compare", "translate", "estimate", "repair", "calibrate")
 
 
 def run_stage(name: str, *key: str) -> None:

@@ -8,7 +8,7 @@ from bnqa.models.scorers.digits import with_digits
 from bnqa.params.scorer import ScorerSpec
 from bnqa.progress import progress
 from bnqa.text.normalize import tidy
-from bnqa.translation.checks import flags
+from bnqa.translation.checks import flags_of_each
 
 
 class Assessment(NamedTuple):
@@ -33,8 +33,6 @@ def assess(
     if SCORERS[spec.name].wants_digits:
         scored = [(source, with_digits(source, translation, language)) for source, translation in scored]
     scores = score_pairs(spec, scored)
-    assessed = {
-        pair: Assessment(score, flags(*normal[pair], language) if checks else [])
-        for pair, score in zip(progress(normal, "Checking"), scores, strict=True)
-    }
+    found = flags_of_each(progress(normal.values(), "Checking"), language) if checks else ([] for _ in normal)
+    assessed = dict(zip(normal, map(Assessment, scores, found), strict=True))
     return [assessed[pair] for pair in pairs]

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from math import hypot
 from pathlib import Path
+from statistics import pstdev
 from typing import Any
 
 from bnqa.files import write_json
@@ -15,8 +17,7 @@ from bnqa.models.networks import FORMAT
 from bnqa.models.probe import faulty_pairs, probe_pairs
 from bnqa.models.tokenizing import plain_tokenizer
 
-# The root mean square change allowed. Scores deviate by about 0.1, so this keeps a Pearson of 0.995.
-_MOST_DRIFT = 0.01
+_MOST_DRIFT = 0.1  # Of the deviation of the scores, which keeps a Pearson of 0.995.
 
 
 class Int8Kiwi:
@@ -40,7 +41,7 @@ class Int8Kiwi:
         """A mix of every layer's first state goes through the head, which stays in float32."""
         import torch
 
-        from bnqa.models.networks.bert import firsts
+        from bnqa.models.networks.network import firsts
 
         normed, lengths, mixed = self._settings["normed"], list(map(len, batch)), torch.zeros(1)
         layers = self._network.layers(batch, first_only=not normed)
@@ -87,9 +88,10 @@ def _convert(model: str, out: Path) -> None:
         lengths = {row: fast.length(row) for row in (*probe_pairs(), *faulty_pairs())}
         lengths = {row: length for row, length in lengths.items() if length <= fast.window}
         expected, found = reference.score(lengths), fast.score(lengths)
-    drift = (sum((found[row] - expected[row]) ** 2 for row in lengths) / len(lengths)) ** 0.5
-    unfit = "" if drift <= _MOST_DRIFT else f"int8 changes its scores by {drift:.3f}"
-    write_json(out / "trial.json", {"unfit": unfit, "drift": drift})
+    changes = [found[row] - expected[row] for row in lengths]
+    drift = hypot(*changes) / len(changes) ** 0.5
+    is_fit = drift <= _MOST_DRIFT * pstdev(expected.values())
+    write_json(out / "trial.json", {"unfit": "" if is_fit else f"int8 changes its scores by {drift:.3f}"})
 
 
 def _save(network: Any, window: int, out: Path) -> None:

@@ -5,12 +5,11 @@ The modules in here import torch, so import them only where a model is about to 
 
 from typing import NamedTuple
 
-FORMAT = "net1"  # In the name of a converted model's folder. Raise it when the conversion changes.
+FORMAT = "net2"  # In the name of a converted model's folder. Raise it when the conversion changes.
 
 
 class Search(NamedTuple):
     beams: int
     margin: float = float("inf")
-    """A beam is dropped once its log probability is this far behind the best."""
-    merges: bool = False
-    """Whether a beam is dropped once a better one has the same latest token, and so much the same future."""
+    """Beams this far behind the best in log probability are dropped. With any margin, so is a beam whose
+    latest token a better one shares, since they have much the same future."""

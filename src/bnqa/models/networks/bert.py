@@ -1,7 +1,7 @@
 """Encoders of BERT's form, such as LaBSE and XLM-R."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import accumulate, chain, groupby
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,43 +9,47 @@ import torch
 from torch import Tensor
 
 from bnqa.models.batches import Halving, filled, side_by_side
-from bnqa.models.networks.network import Network, Parts, attend, linear_part, norm_part, save
+from bnqa.models.networks.int8 import NARROW, WIDE, FloatLinear
+from bnqa.models.networks.network import Ids, Network, Parts, attend, firsts, linear_part, norm_part, save
 
-Ids = Sequence[int]
 Text = TypeVar("Text", bound=Ids)
 Result = TypeVar("Result")
 
-_TOKENS_A_BATCH = {"cpu": 512, "cuda": 16384}
-
 
 class Bert(Network):
+    def __init__(self, settings: dict[str, Any], parts: Parts) -> None:
+        super().__init__(settings, parts)
+        self._exact = {
+            name: FloatLinear(part["exact_weight"], part["exact_bias"])
+            for name, part in parts.items()
+            if "exact_weight" in part
+        }
+
     def layers(self, batch: Sequence[Ids], first_only: bool = False) -> Iterator[Tensor]:
         """The states of all tokens, text after text: as embedded, and after each layer.
 
         With `first_only`, the last layer is worked out for each text's first token alone.
         """
-        ids = torch.tensor([token for text in batch for token in text], device=self.device)
-        places = torch.cat([torch.arange(len(text)) for text in batch]).to(self.device)
+
+        def linear(name: str, given: Tensor) -> Tensor:
+            result = self.linear[name](given)
+            if exact := self._exact.get(name):
+                result[first] = exact(given[first])
+            return result
+
+        first = torch.tensor(firsts(batch), device=self.device)
+        ids, places = self.laid_out(batch)
         states = self.norm("embedded", self.table("tokens", ids) + self.table("places", places))
         yield states
-        # Texts of one length attend together. Padding would take time, and make a text's states depend on
-        # its batch mates, since it changes the order of sums and int8 rounding amplifies that.
-        shapes = [(len(list(run)), length) for length, run in groupby(map(len, batch))]
-        sizes = [count * length for count, length in shapes]
         for layer in range(self.settings["layers"]):
             asked = None
-            projected = self.linear[f"{layer}.attention"](states)
+            groups = self.by_length(linear(f"{layer}.attention", states), batch)
             if first_only and layer == self.settings["layers"] - 1:
-                states, asked = states[firsts(batch)], 1
-            groups = (
-                self.heads(rows.unflatten(0, shape), 3)
-                for rows, shape in zip(projected.split(sizes), shapes, strict=True)
-            )
-            attended = torch.cat(
-                [attend(queries[:, :, :asked], *rest).flatten(0, 1) for queries, *rest in groups]
-            )
-            states = self.norm(f"{layer}.first_norm", self.linear[f"{layer}.attended"](attended).add_(states))
-            states = self.norm(f"{layer}.second_norm", self.feed_forward(str(layer), states).add_(states))
+                states, first, asked = states[first], torch.arange(len(batch), device=self.device), 1
+            attended = torch.cat([attend(own[:, :, :asked], *rest).flatten(0, 1) for own, *rest in groups])
+            states = self.norm(f"{layer}.first_norm", linear(f"{layer}.attended", attended).add_(states))
+            hidden = self.activated(linear(f"{layer}.up", states))
+            states = self.norm(f"{layer}.second_norm", linear(f"{layer}.down", hidden).add_(states))
             yield states
 
     def each(
@@ -53,20 +57,19 @@ class Bert(Network):
     ) -> dict[Text, Result]:
         """What `forward` gives for each text, which it gets in batches, on every core."""
         halving = Halving(torch.inference_mode()(forward), len)
-        budget = min(_TOKENS_A_BATCH[self.device.type], sum(map(len, texts)) // self.workers + 1)
+        budget = min(self.tokens_a_pass, sum(map(len, texts)) // self.workers + 1)
         batches = filled(texts, len, budget)
         done = side_by_side(lambda batch: zip(batch, halving(batch), strict=True), batches, self.workers)
         return dict(chain.from_iterable(done))
 
 
-def firsts(batch: Sequence[Ids]) -> list[int]:
-    """The row of each text's first token."""
-    return list(accumulate(map(len, batch[:-1]), initial=0))
-
-
 @torch.no_grad()
-def save_bert(model: Any, examples: Sequence[Ids], folder: Path, precision: str, more: Parts) -> None:
-    """Convert a transformers encoder, and keep `more` beside it. In int8 it is fitted to the examples."""
+def save_bert(model: Any, examples: Sequence[Ids], folder: Path, precision: str, head: Parts) -> None:
+    """Convert a transformers encoder. In int8 it is fitted to the examples.
+
+    A `head` is kept beside it. That reads the first token and magnifies any noise in it, so this token
+    then stays in float32, and the others get weights of the full 8 bits.
+    """
     config, embeddings = model.config, model.embeddings
     unused_places = getattr(embeddings, "padding_idx", -1) + 1  # XLM-R counts on from its padding token.
     places = (
@@ -99,7 +102,12 @@ def save_bert(model: Any, examples: Sequence[Ids], folder: Path, precision: str,
         "epsilon": config.layer_norm_eps,
     }
     inputs = _inputs(Bert(settings, parts), examples) if precision == "int8" else {}
-    save(folder, settings, parts | more, precision, inputs)
+    if head:
+        ordinary = torch.cat([torch.arange(len(text)) > 0 for text in examples])
+        inputs = {name: states[ordinary] for name, states in inputs.items()}
+        for name in inputs:
+            parts[name] |= {"exact_weight": parts[name]["weight"].T, "exact_bias": parts[name]["bias"]}
+    save(folder, settings, parts | head, precision, inputs, WIDE if head else NARROW)
 
 
 def _inputs(network: Bert, examples: Sequence[Ids]) -> dict[str, Tensor]:

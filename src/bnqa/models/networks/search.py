@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from bnqa.models.networks import Search
-from bnqa.models.networks.seq2seq import Decoding, Rows, Seq2Seq, ranks
+from bnqa.models.networks.seq2seq import Decoding, Rows, Seq2Seq
 
 
 @torch.inference_mode()
@@ -33,7 +33,7 @@ def beam_search(
         order = np.lexsort((-offered, decoding.owners.repeat(chances.shape[1])))
         parents, tokens, scores = order // chances.shape[1], choices.ravel()[order], offered[order]
         owners = decoding.owners[parents]
-        rank, length = ranks(owners), written.shape[1] + 1
+        rank, length = _ranks(owners), written.shape[1] + 1
         near = scores >= scores[np.arange(len(rank)) - rank] - search.margin
         stops = (tokens == end) | (length == limit[owners])
         for row in np.flatnonzero(near & stops & (rank < search.beams)):
@@ -43,15 +43,20 @@ def beam_search(
             to_beat[owners[row]] = np.inf if full else max(to_beat[owners[row]], mean)
         hopeful = (scores + search.margin) / (len(prefix) + length) > to_beat[owners]
         going = np.flatnonzero(near & ~stops & hopeful)
-        if search.merges:
+        if search.margin < np.inf:
             endings = owners[going] * logits.shape[1] + tokens[going]
             going = going[np.sort(np.unique(endings, return_index=True)[1])]
-        going = going[ranks(owners[going]) < search.beams]
+        going = going[_ranks(owners[going]) < search.beams]
         if not len(going):
             return [[ids for _, ids in sorted(each, reverse=True)[: search.beams]] for each in ended]
         going = going[decoding.branch(parents[going])]
         written, scores = np.column_stack([written[parents[going]], tokens[going]]), scores[going]
         logits = decoding.step(tokens[going])
+
+
+def _ranks(groups: Rows) -> Rows:
+    """Each item's place within its group, where the groups are in order."""
+    return np.arange(len(groups)) - np.searchsorted(groups, groups)
 
 
 def _likeliest(logits: Tensor, count: int) -> tuple[NDArray[np.float32], Rows]:

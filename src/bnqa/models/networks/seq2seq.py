@@ -1,43 +1,73 @@
 """Encoder-decoders that normalize before each step, as T5, M2M100 and mBART do."""
 
 from collections.abc import Sequence
+from itertools import chain, groupby
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn.functional import embedding_bag
 
-from bnqa.models.networks.network import Network, attend
+from bnqa.models.batches import filled
+from bnqa.models.networks.network import Ids, Network, attend, firsts
 
 PLACES = 512  # The most tokens of a source or an output.
+_LANES = 16  # Padded to whole vectors of these, a source is summed in the same order in any batch.
 Rows = NDArray[np.intp]
 
 
+class Memory(NamedTuple):
+    """What a decoder layer reads of the sources, as tables whose rows it sums with weights.
+
+    An output so reads just its own source, in place, however many beams the others have.
+    """
+
+    keys: Tensor  # (source, head, size) by token
+    values: Tensor  # (source, head, token) by size
+
+
 class Seq2Seq(Network):
-    def encode(self, sources: Sequence[Sequence[int]]) -> tuple[list[Tensor], Tensor]:
-        """Each decoder layer's keys and values for the sources, and the bias that hides their padding."""
-        lengths = torch.tensor([len(source) for source in sources], device=self.device)
+    @property
+    def bytes_a_token(self) -> int:
+        """Of the decoder's keys and values."""
+        width = self.parts["decoder.0.memory"]["weight"].numel() // len(self.parts["encoder.norm"]["gain"])
+        return self.settings["decoder_layers"] * width * self.dtype.itemsize
+
+    def encode(self, sources: Sequence[Ids]) -> tuple[list[Memory], Tensor]:
+        """Each decoder layer's memory of the sources, and the bias that hides their padding."""
+        passes = filled(range(len(sources)), lambda number: len(sources[number]), self.tokens_a_pass)
+        states = torch.cat([self._encoded([sources[number] for number in numbers]) for numbers in passes])
+        order = list(chain.from_iterable(passes))
+        starts = torch.tensor(firsts([sources[number] for number in order]))[np.argsort(order), None]
+        lengths = torch.tensor([len(source) for source in sources])[:, None]
+        places = torch.arange(-(-int(lengths.max()) // _LANES) * _LANES)
+        rows = (starts + places.minimum(lengths - 1)).to(self.device)
+        memories = []
+        for number in range(self.settings["decoder_layers"]):
+            keys, values = self.heads(self.linear[f"decoder.{number}.memory"](states)[rows], 2)
+            memories.append(Memory(*(each.flatten(0, 2).contiguous() for each in (keys.mT, values))))
+        return memories, torch.where(places < lengths, 0, -torch.inf).to(self.device, self.dtype)[:, None]
+
+    def _encoded(self, sources: Sequence[Ids]) -> Tensor:
+        """The last state of every token, source after source."""
+        states = self.embed("encoder", *self.laid_out(sources))
         places = torch.arange(max(map(len, sources)), device=self.device)
-        real = places < lengths[:, None]
-        padding = torch.where(real, 0, -torch.inf).to(self.dtype)[:, None, None]
-        bias = padding + self.nearness("encoder", places - places[:, None])
-        # Only attention sees the padding. The linear layers, which take the time, get real tokens alone.
-        flat = real.flatten().nonzero()[:, 0]
-        spread = (real.flatten().cumsum(0) - 1).view(real.shape)
-        ids = torch.tensor([token for source in sources for token in source], device=self.device)
-        states = self.embed("encoder", ids, flat % len(places))
+        bias = self.nearness("encoder", places - places[:, None])
+        biases = [bias[..., :length, :length].contiguous() for length, _ in groupby(map(len, sources))]
         for number in range(self.settings["encoder_layers"]):
             layer = f"encoder.{number}"
             projected = self.linear[f"{layer}.attention"](self.norm(f"{layer}.first_norm", states))
-            attended = attend(*self.heads(_rows(projected, spread), 3), bias)
-            states += self.linear[f"{layer}.attended"](_rows(attended.flatten(0, 1), flat))
-            states += self.feed_forward(layer, self.norm(f"{layer}.last_norm", states))
-        states = self.norm("encoder.norm", states)
-        memories = [
-            self.heads(_rows(self.linear[f"decoder.{number}.memory"](states), spread), 2).contiguous()
-            for number in range(self.settings["decoder_layers"])
-        ]
-        return memories, padding
+            groups = zip(self.by_length(projected, sources), biases, strict=True)
+            attended = torch.cat([attend(*group, bias).flatten(0, 1) for group, bias in groups])
+            states += self.linear[f"{layer}.attended"](attended)
+            states += self.feed_forward(layer, states)
+        return self.norm("encoder.norm", states)
+
+    def feed_forward(self, layer: str, states: Tensor) -> Tensor:
+        hidden = self.linear[f"{layer}.up"](self.norm(f"{layer}.last_norm", states))
+        return self.linear[f"{layer}.down"](self.activated(hidden))
 
     def embed(self, side: str, ids: Tensor, places: Tensor | int) -> Tensor:
         table = f"{side}.tokens" if f"{side}.tokens" in self.parts else "encoder.tokens"
@@ -56,14 +86,17 @@ class Seq2Seq(Network):
 class Decoding:
     """Outputs being written, a row each. A source may have several, and loses them as they end."""
 
-    def __init__(self, network: Seq2Seq, sources: Sequence[Sequence[int]], beams: int) -> None:
+    def __init__(self, network: Seq2Seq, sources: Sequence[Ids], beams: int) -> None:
         self._network, self._beams, self._place = network, beams, 0
         self._memories, self._padding = network.encode(sources)
-        self._held = np.arange(len(sources))  # The sources that the memories are of.
-        self.owners = self._held.copy()
-        _, _, heads, length, size = self._memories[0].shape
-        shape = (len(sources) * beams, len(self._memories), 2, heads, length + 16, size)
-        self._past = self._padding.new_empty(shape)
+        self.owners = np.arange(len(sources))
+        keys, values = self._memories[0]
+        heads, length, size = network.settings["heads"], keys.shape[1], values.shape[1]
+        self._past = keys.new_empty((len(sources) * beams, len(self._memories), 2, heads, length + 16, size))
+        self._table_rows = [
+            torch.arange(len(table), dtype=torch.int32, device=network.device).view(len(sources), heads, -1)
+            for table in (keys, values)
+        ]
 
     def step(self, tokens: Rows) -> Tensor:
         """The logits of what follows each row's latest token."""
@@ -72,7 +105,9 @@ class Decoding:
             self._lengthen()
         past = self._past[: len(tokens), :, :, :, : place + 1]
         nearness = network.nearness("decoder", torch.arange(-place, 1, device=network.device)[None])
-        grid, seats = self._by_source()
+        owners = self._tensor(self.owners)
+        padding = self._padding[owners].expand(-1, network.settings["heads"], -1).flatten(0, 1)
+        key_rows, value_rows = (rows[owners].flatten(0, 1) for rows in self._table_rows)
         states = network.embed("decoder", self._tensor(tokens), place)
         for number, memory in enumerate(self._memories):
             layer = f"decoder.{number}"
@@ -82,9 +117,10 @@ class Decoding:
             attended = attend(projected[:, 0], *past[:, number].unbind(1), nearness)
             states += network.linear[f"{layer}.attended"](attended[:, 0])
             queries = network.linear[f"{layer}.queries"](network.norm(f"{layer}.second_norm", states))
-            recalled = attend(network.heads(_rows(queries, grid), 1)[0], *memory, self._padding)
-            states += network.linear[f"{layer}.recalled"](_rows(recalled.flatten(0, 1), seats))
-            states += network.feed_forward(layer, network.norm(f"{layer}.last_norm", states))
+            shares = _weighted_sums(memory.keys, key_rows, queries).add_(padding).softmax(-1)
+            recalled = _weighted_sums(memory.values, value_rows, shares)
+            states += network.linear[f"{layer}.recalled"](recalled.view(len(tokens), -1))
+            states += network.feed_forward(layer, states)
         self._place += 1
         return network.linear["logits"](network.norm("decoder.norm", states))
 
@@ -102,26 +138,11 @@ class Decoding:
             for row in vacant.tolist():
                 past[row] = past[parents[order[row]]]
         self.owners = self.owners[parents[order]]
-        living = np.unique(self.owners)
-        if len(living) <= 0.75 * len(self._held):
-            kept = self._tensor(np.searchsorted(self._held, living))
-            self._memories = [memory.index_select(1, kept) for memory in self._memories]
-            self._padding, self._held = self._padding[kept], living
         return order
-
-    def _by_source(self) -> tuple[Tensor, Tensor]:
-        """A grid of each source's rows, so that they read its memory together, and each row's seat in it."""
-        order = np.argsort(self.owners, kind="stable")
-        columns = np.empty_like(order)
-        columns[order] = ranks(self.owners[order])
-        lines = np.searchsorted(self._held, self.owners)
-        grid = np.zeros((len(self._held), columns.max() + 1), dtype=np.intp)
-        grid[lines, columns] = np.arange(len(order))
-        return self._tensor(grid), self._tensor(lines * grid.shape[1] + columns)
 
     def _lengthen(self) -> None:
         old, rows = self._past, len(self.owners)
-        room = self._beams * len(self._held)
+        room = self._beams * len(np.unique(self.owners))
         self._past = old.new_empty((room, *old.shape[1:4], 2 * self._place, old.shape[5]))
         self._past[:rows, :, :, :, : self._place] = old[:rows]
 
@@ -129,10 +150,5 @@ class Decoding:
         return torch.as_tensor(rows, device=self._network.device)
 
 
-def ranks(groups: Rows) -> Rows:
-    """Each item's place within its group, where the groups are in order."""
-    return np.arange(len(groups)) - np.searchsorted(groups, groups)
-
-
-def _rows(states: Tensor, rows: Tensor) -> Tensor:
-    return states.index_select(0, rows.flatten()).unflatten(0, rows.shape)
+def _weighted_sums(table: Tensor, rows: Tensor, weights: Tensor) -> Tensor:
+    return embedding_bag(rows, table, mode="sum", per_sample_weights=weights.view(rows.shape))

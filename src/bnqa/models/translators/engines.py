@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from bnqa.models.hardware import device, to_device
+from bnqa.models.hardware import device, memory, to_device
 from bnqa.models.hub import converted, model_folder
 from bnqa.models.networks import FORMAT, Search
 from bnqa.models.translators.families import Family
@@ -13,10 +13,16 @@ from bnqa.models.translators.pieces import EOS, FAST_TOKENIZER, UNKNOWN
 
 Tokens = list[str]
 
+# Each step reads all the decoder's weights however few outputs are left, so batches should be large.
+_BYTES_A_BATCH = 2**30
+_MOST_ON_CPU = 16_000
+_ROOM_ON_CUDA = 80_000
+
 
 class Engine(Protocol):
     folder: Path  # holds the tokenizer's files
     workers: int  # how many searches to run at once
+    room: int  # for so many tokens in a batch, counting each beam's and the source's own
 
     @property
     def vocabulary(self) -> Mapping[str, int]:
@@ -37,6 +43,9 @@ class Fast:
         )
         self._network = Seq2Seq.load(self.folder)
         self.workers = self._network.workers
+        share = min(_BYTES_A_BATCH, memory() // (4 * self.workers))
+        on_cpu = min(_MOST_ON_CPU, share // self._network.bytes_a_token)
+        self.room = _ROOM_ON_CUDA if self._network.device.type == "cuda" else on_cpu
         self.vocabulary = _numbered(self._network.settings["source_tokens"])
         self._target_tokens = self._network.settings["target_tokens"]
 
@@ -57,6 +66,7 @@ class Transformers:
         import torch
 
         self.folder = model_folder(model)
+        self.room = _ROOM_ON_CUDA // 2 if device() == "cuda" else _MOST_ON_CPU // 4
         checkpoint = family.checkpoint(model)
         self.vocabulary = _numbered(checkpoint.source_tokens)
         self._target_tokens = checkpoint.target_tokens

@@ -11,7 +11,6 @@ from bnqa.errors import BnqaError
 from bnqa.models.batches import Halving, filled, side_by_side
 from bnqa.models.cache import cached, stored
 from bnqa.models.cluster import spread, spread_precision
-from bnqa.models.hardware import has_cuda
 from bnqa.models.hub import revision
 from bnqa.models.networks import Search
 from bnqa.models.translators.assembly import Candidates, by_sentence, joined, one_line
@@ -20,15 +19,14 @@ from bnqa.models.translators.families import Family, Prepared
 from bnqa.models.translators.pieces import EOS, UNKNOWN, Pieces
 from bnqa.models.translators.unwritten import fill_unwritten
 from bnqa.params.translator import PRESETS, SystemSpec
+from bnqa.progress import note_once
 from bnqa.text import languages
 from bnqa.text.sentences import split_long
 
 _METHOD = 1  # Raise it with any change that alters output, so that cached translations are not reused.
 _MOST_PIECES = 160  # These models learnt from single sentences, and lose the end of a longer one.
-_BATCH_ON_CPU = 16_000  # Characters times beams.
-_BATCH_ON_CUDA = 160_000
+_CHARACTERS_A_TOKEN = 4
 _OVERHEAD = 30  # What tags, an instruction and the end add to a sentence, in characters.
-_MARGIN_FOR_ALTERNATIVES = 4.0
 
 
 def check_language(spec: SystemSpec, language: str) -> None:
@@ -58,6 +56,7 @@ def candidates(spec: SystemSpec, texts: Sequence[str], language: str, count: int
     def compute(sentences: list[str]) -> Iterator[Mapping[str, Candidates]]:
         # Version 0.1 stored full beam searches under this name, and they are not paid for again.
         if kept := stored(key | {"engine": "ctranslate2"}, sentences) if spec.engine == "fast" else {}:
+            note_once(f"Reusing translations that version 0.1 cached for {spec.name}, with CTranslate2.")
             yield kept
         if new := [sentence for sentence in sentences if sentence not in kept]:
             yield from on_model(new)
@@ -118,15 +117,17 @@ class Translator:
                 )
         self._opening = tags + self._source.split(family.instruction(self._language))
         rows = min(search.beams, 1 + search.margin)  # About how many beams a sentence keeps.
-        self._budget = int((_BATCH_ON_CUDA if has_cuda() else _BATCH_ON_CPU) / rows)
+        self._tokens = int(self._engine.room / (1.5 + 1.5 * rows))
         # One over-long sentence can bring far more parts than a batch should hold.
-        self._search = Halving(self._search_at_once, lambda pieces: len(pieces) + 1, room=self._budget)
+        self._search = Halving(self._search_at_once, lambda pieces: len(pieces) + 1, room=2 * self._tokens)
 
     def translate(self, sentences: list[str]) -> Iterator[dict[str, Candidates]]:
         def size(sentence: str) -> int:
             return len(sentence) + _OVERHEAD
 
-        budget = min(self._budget, sum(map(size, sentences)) // self._engine.workers + 1)
+        budget = min(
+            self._tokens * _CHARACTERS_A_TOKEN, sum(map(size, sentences)) // self._engine.workers + 1
+        )
         attempt = partial(self._attempt, preparations=self._family.preparations)
         return side_by_side(attempt, filled(sentences, size, budget), self._engine.workers)
 
@@ -182,9 +183,7 @@ def _precision(spec: SystemSpec) -> str:
 
 
 def _search(spec: SystemSpec, count: int) -> Search:
-    beams = max(spec.beams, count)
-    if beams == 1 or spec.beam_margin is None or spec.engine != "fast":
-        return Search(beams)
-    if count > 1:
-        return Search(beams, max(spec.beam_margin, _MARGIN_FOR_ALTERNATIVES))
-    return Search(beams, spec.beam_margin, merges=True)
+    """Alternatives are wanted because the best one failed, so none of them is pruned."""
+    if spec.beams == 1 or count > 1 or spec.beam_margin is None or spec.engine != "fast":
+        return Search(max(spec.beams, count))
+    return Search(spec.beams, spec.beam_margin)
