@@ -16,6 +16,7 @@ PARTS = (
     *("src", "scripts", "expectations", "profiles", "data/sample"),
     *("data/ratings/.gitkeep", "data/recordings/.gitkeep"),
 )
+_HUNG = 900  # Seconds. A command that waits for good must not take the whole test run with it.
 
 
 @dataclass
@@ -29,7 +30,9 @@ class Project:
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         environment = {**os.environ, **identity, "PATH": path, **variables}
         command = [str(part) for part in command]
-        return subprocess.run(command, cwd=self.root, env=environment, capture_output=True, text=True)
+        return subprocess.run(
+            command, cwd=self.root, env=environment, capture_output=True, text=True, timeout=_HUNG
+        )
 
     def run(self, *command, **variables):
         result = self.attempt(*command, **variables)

@@ -29,6 +29,7 @@ def tree():
 def test_a_project_is_committed_whole_with_no_git_identity(bnqa):
     status, output, _ = bnqa("init", NEW, "--profile", "german")
     assert (status, "cd 'আমার project'" in output, "user.email" in output) == (0, True, True)
+    assert "not ASCII" in output
     project = Project(NEW)
     assert project.run("git", "status", "--porcelain") == ""
     assert "data/ratings/.gitkeep" in project.run("git", "ls-files")

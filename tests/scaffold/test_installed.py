@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import sysconfig
@@ -10,8 +11,12 @@ import venv
 from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from helpers.conversations import coqa, save
+from helpers.hubs import mock_hub
 from helpers.projects import ROOT, Project
+from helpers.tiny_translators import nllb, trained
 from mlflow import MlflowClient
 
 from bnqa import load_benchmark
@@ -42,7 +47,7 @@ class Installation:
 
 class Outside(Project):
     def attempt(self, *command, **variables):
-        return super().attempt(*command, PATH=os.defpath, PYTHONPATH="", **variables)
+        return super().attempt(*command, **{"PATH": os.defpath, "PYTHONPATH": "", **variables})
 
     def stages_run(self, *targets):
         lines = self.run(DVC, "repro", *targets).splitlines()
@@ -73,8 +78,8 @@ def installed(tmp_path_factory):
 def project(installed, sample, tmp_path_factory):
     folder = tmp_path_factory.mktemp("home")
     files = ("--passages", sample / "passages.jsonl", "--questions", sample / "questions.jsonl")
-    Outside(folder).run(installed.bin / "bnqa", "init", "আমার project", *files)
-    project = Outside(folder / "আমার project")
+    Outside(folder).run(installed.bin / "bnqa", "init", "my project", *files)
+    project = Outside(folder / "my project")
     project.run(DVC, "repro")
     project.commit("v1")
     return project
@@ -94,12 +99,35 @@ def test_commands_find_their_suites_in_any_folder(project, installed, tmp_path):
     Outside(tmp_path).run(installed.bin / "bnqa", "check", project.root / "data/long_context/benchmark.jsonl")
 
 
-def test_a_queued_experiment_is_tracked(project):
+def test_a_queued_experiment_is_tracked(project, tmp_path):
+    (tmp_path / "dvc").symlink_to(DVC)  # The queue waits for good unless it finds `dvc` on the PATH.
     project.run(DVC, "exp", "run", "--queue", "--name", "few", "-S", "+read.readers.keyword.questions=5")
-    project.run(DVC, "exp", "run", "--run-all")
+    project.run(DVC, "exp", "run", "--run-all", PATH=f"{tmp_path}{os.pathsep}{os.defpath}")
     client = MlflowClient(f"sqlite:///{project.root / 'mlflow.db'}")
     runs = client.search_runs([client.get_experiment_by_name("bnqa").experiment_id])
     assert {run.data.tags.get("dvc.experiment") for run in runs} == {None, "few"}
+
+
+def test_one_edit_brings_ones_own_passages_or_conversations(installed, tmp_path, tmp_path_factory):
+    """The default translator is a tiny NLLB, from a hub on loopback."""
+    Outside(tmp_path).run(installed.bin / "bnqa", "init", "আমার project")
+    project = Outside(tmp_path / "আমার project")
+    passages = (project.root / "data/sample/passages.jsonl").read_text().splitlines()
+    (project.root / "mine.jsonl").write_text("\n".join(passages[1:]))
+    project.set("collect.passages.sample.path", "mine.jsonl")
+    project.run(DVC, "repro", "build")
+    card = (project.root / "data/long_context/README.md").read_text()
+    assert re.search(r"\| sample \| 0 \| \d+ \| not stated \|", card)
+
+    save(project.root, [coqa(name) for name in "abcdef"], "mine.json")
+    project.set("conversations.sources.coqa-train.path", "mine.json")
+    files = {path.name: path.read_bytes() for path in trained(nllb, tmp_path_factory).iterdir()}
+    with mock_hub({"facebook/nllb-200-distilled-600M": files}) as hub:
+        folders = {"HF_HOME": str(tmp_path / "hf"), "BNQA_CACHE": str(tmp_path / "cache")}
+        project.run(DVC, "repro", "translate", HF_ENDPOINT=hub.url, **folders)
+    roster = pd.read_parquet(project.root / "data/conversations/roster.parquet")
+    assert (sorted(roster["id"]), roster["split"].nunique()) == (list("abcdef"), 3)
+    assert pd.read_parquet(project.root / "data/conversations/translations.parquet")["translation"].all()
 
 
 def test_an_upgrade_is_noticed_and_a_reinstall_reruns_nothing(project, installed):

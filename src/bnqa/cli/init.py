@@ -46,6 +46,8 @@ def run(options: Namespace) -> None:
         print(f"{own['translate']['system']['name']} translates; `translate.system` in params.yaml names it.")
     if had_history:
         print("The folder was a Git repository already, so the new files are yours to commit.")
+    if not str(folder.resolve()).isascii():
+        print("DVC's queue hangs under a path that is not ASCII. For `dvc exp run --queue`, move the folder.")
     if not has_git_identity(folder):
         print("Git has no identity here. Before you commit, set user.name and user.email with `git config`.")
 

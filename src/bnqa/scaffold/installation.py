@@ -1,15 +1,16 @@
 """How DVC notices that another bnqa is installed.
 
-The stage `installed` has two outputs. One is a link to the installer's list of bnqa's files: an upgrade
-changes or removes that list, so DVC reruns the stage. The other names the version, and every other stage
-depends on it. So an unchanged run starts no Python, and a colleague with the same bnqa reruns nothing.
+The stage `installed` has two outputs. One is a link to the stamp in bnqa's wheel: an upgrade changes that
+file, so DVC reruns the stage. Its path must outlast the upgrade, since DVC stops at a broken link. The other
+names the version, and every other stage depends on it. So an unchanged run starts no Python, and a colleague
+with the same bnqa reruns nothing.
 """
 
 import hashlib
 from pathlib import Path
 
 from bnqa.errors import BnqaError
-from bnqa.files import write_text
+from bnqa.files import shipped_file, write_text
 
 HOME = ".bnqa"
 VERSION = f"{HOME}/version"
@@ -19,13 +20,12 @@ _PACKAGE = Path(__file__).parents[1]
 
 
 def record_installation() -> None:
-    from importlib.metadata import distribution
+    from importlib.metadata import version
 
-    installed = distribution("bnqa")
-    record = next(file for file in installed.files or () if file.name == "RECORD")
-    write_text(Path(VERSION), f"bnqa {installed.version} {_code_digest()}\n")
+    stamp = shipped_file("build.txt")
+    write_text(Path(VERSION), f"bnqa {version('bnqa')} {_code_digest()}\n")
     Path(LINK).unlink(missing_ok=True)
-    Path(LINK).symlink_to(Path(record.locate()).resolve())
+    Path(LINK).symlink_to(stamp if stamp.exists() else shipped_file("pyproject.toml"))  # A checkout has none.
 
 
 def refuse_other_code() -> None:
