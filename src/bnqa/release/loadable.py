@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from ruamel.yaml import YAML
 
 from bnqa.files import replacing
+from bnqa.progress import progress
 
 Fields = Mapping[str, Any]  # Each name with a type's name, with more fields, or with a list of either.
 
@@ -45,7 +46,8 @@ def copy_as_parquet(path: Path, fields: Fields) -> None:
                 whole = pyarrow.json.ReadOptions(block_size=len(lines), use_threads=False)
                 yield pyarrow.json.read_json(pa.BufferReader(lines), whole, types)
 
-    write_tables(path.with_suffix(".parquet"), tables(), fields)
+    groups = -(-path.stat().st_size // _BYTES_A_GROUP)
+    write_tables(path.with_suffix(".parquet"), progress(tables(), f"Copying {path.name}", groups), fields)
 
 
 def front_matter(title: str, about: Mapping[str, Any], files: Mapping[str, str], fields: Fields) -> str:
