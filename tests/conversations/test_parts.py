@@ -21,6 +21,7 @@ def test_parts_are_whole_conversations_of_bounded_size(tmp_path_factory, lengths
     write_parquet(path, table)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(parts, "SEGMENTS_A_PART", size)
+        patch.setattr(parts.gc, "collect", int)  # Slow, for hundreds of tiny parts.
         found = list(parts.read_parts(path, "Reading"))
         backwards = parts.read_rows(path, table.index[::-2])
     assert pd.concat(found).equals(table)

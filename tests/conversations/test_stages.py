@@ -244,7 +244,7 @@ def test_a_part_may_keep_nothing(params, monkeypatch):
     write_parquet(paths.REPAIRED, table.assign(score=table["score"].mask(lost, 0)))
     filter_stage.run(params)
     before = outputs()
-    monkeypatch.setattr(parts, "SEGMENTS_A_PART", 1)
+    monkeypatch.setattr(parts, "SEGMENTS_A_PART", 30)
     filter_stage.run(params)
     assert outputs() == before
 

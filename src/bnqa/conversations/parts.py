@@ -3,6 +3,7 @@
 A part is whole conversations. What must be seen across parts is kept as compact columns.
 """
 
+import gc
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -60,6 +61,8 @@ def read_parts(path: Path, label: str, columns: Sequence[str] | None = None) -> 
             part.index += start
             start += end
             yield part
+        if not is_last:
+            gc.collect()  # pandas leaves a part's text in cycles, too few to set off a collection.
 
 
 def read_rows(path: Path, numbers: pd.Index) -> pd.DataFrame:
