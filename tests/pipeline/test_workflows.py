@@ -1,6 +1,8 @@
 """The user's four workflows, on real DVC, Git, MLflow and remotes: run, compare, track and share."""
 
+import doctest
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -11,7 +13,7 @@ import boto3
 import dvc.api
 import httpx
 import pytest
-from helpers.projects import Project, new_project
+from helpers.projects import ROOT, Project, new_project
 from mlflow import MlflowClient
 from moto.server import ThreadedMotoServer
 from ruamel.yaml import YAML
@@ -23,10 +25,11 @@ TRAIN = "data/splits/train.jsonl"
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    """The sample's conversations, run and tagged at the default threshold (v1) and at 0.8 (v2)."""
+    """The sample's two datasets, run and tagged at the default threshold (v1) and at 0.8 (v2)."""
     project = new_project(tmp_path_factory.mktemp("project"))
     sample = YAML(typ="safe").load(project.root / "profiles" / "sample.yaml")
-    kept = {key: sample[key] for key in ("recordings", "conversations", "translate", "repair")}
+    sections = ("collect", "questions", "recordings", "conversations", "translate", "repair")
+    kept = {key: sample[key] for key in sections}
     YAML().dump(kept, project.root / "profiles" / "conversations.yaml")
     project.run("bnqa", "use", "conversations", "--force")
     project.commit("start")
@@ -63,6 +66,14 @@ def test_diffs_show_what_the_threshold_changed(project):
     assert any("kept" in key and change["diff"] < 0 for key, change in changes.items())
     project.run("dvc", "plots", "diff", "v1", "v2")
     assert "Data kept by threshold" in (project.root / "dvc_plots" / "index.html").read_text()
+
+
+def test_the_api_pages_examples_give_what_it_shows(project, monkeypatch):
+    monkeypatch.chdir(project.root)
+    page = (ROOT / "docs" / "api.md").read_text()
+    examples = "\n".join(re.findall(r"```pycon\n(.*?)```", page, re.DOTALL))
+    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(examples, {}, "api", None, 0))
+    assert (results.failed, results.attempted) == (0, page.count(">>> "))
 
 
 def test_each_result_is_one_run_and_a_repeat_adds_none(project):
@@ -115,6 +126,9 @@ def test_a_colleague_gets_either_version_from_a_remote(project, remote, tmp_path
 
     colleague = published.clone(tmp_path / "colleague")
     use_remote(colleague)
+    colleague.run("dvc", "pull", "filter")
+    assert (colleague.root / "data/splits/README.md").exists()
+    assert "turns dropped" in colleague.run("bnqa", "diff", "v1")
     colleague.run("dvc", "pull")
     assert (colleague.root / TRAIN).read_text() == second
     assert colleague.run("dvc", "repro").count("Running stage") == 1
