@@ -3,6 +3,7 @@ from helpers.conversations import recorded
 
 from bnqa.params.conversations import Estimate, Repair
 from bnqa.text.normalize import tidy
+from bnqa.text.numerals import regrouped
 from bnqa.translation import quality
 from bnqa.translation.evidence import closest_words, respelt
 from bnqa.translation.repair import Candidate, judge, repair
@@ -76,3 +77,16 @@ def test_a_sentence_that_loses_a_clause_is_translated_in_parts(tmp_path, monkeyp
         Candidate("Ja, die Mühle öffnete 1971, und sie schloss 1980.", 0.9, [], "clauses")
     ]
     assert repair([source], [first], spec, Repair(by_clause=False), Estimate(), "de") == [first]
+
+
+@pytest.mark.parametrize(
+    ("english", "written", "language", "expected"),
+    [
+        ("It cost $8,000.50, or 7,000.", "$8,000.50, oder 7.000.", "de", "$8.000,50, oder 7.000."),
+        ("It weighs 1.500 kg.", "1,500 kg", "de", "1,500 kg"),
+        ("1,500 bags of 1.500 kg", "1.500 zu 1,500 kg", "de", "1.500 zu 1,500 kg"),
+        ("It cost 8,000.", "8,000 টাকা", "bn", "8,000 টাকা"),
+    ],
+)
+def test_a_copied_numeral_gets_the_languages_own_marks(english, written, language, expected):
+    assert regrouped(written, english, language) == expected

@@ -10,6 +10,7 @@ from bnqa.params.conversations import Estimate, Repair
 from bnqa.params.translator import SystemSpec
 from bnqa.text.answers import find_answer
 from bnqa.text.normalize import tidy
+from bnqa.text.numerals import regrouped
 from bnqa.translation.checks import flags
 from bnqa.translation.evidence import respelt
 from bnqa.translation.quality import Assessment, assess
@@ -109,7 +110,7 @@ def _other_translations(
             offers, candidate_translations(spec, list(offers), language, count), strict=True
         ):
             for text in texts:
-                offers[source].setdefault(tidy(text, language), origin)
+                offers[source].setdefault(regrouped(tidy(text, language), source, language), origin)
     return offers
 
 

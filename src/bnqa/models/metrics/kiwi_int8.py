@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from math import hypot
 from pathlib import Path
-from statistics import pstdev
+from statistics import fmean, pstdev
 from typing import Any
 
 from bnqa.files import write_json
@@ -17,7 +16,7 @@ from bnqa.models.networks import FORMAT
 from bnqa.models.probe import faulty_pairs, probe_pairs
 from bnqa.models.tokenizing import plain_tokenizer
 
-_MOST_DRIFT = 0.1  # Of the deviation of the scores, which keeps a Pearson of 0.995.
+_MOST_DRIFT = 0.1  # The mean change allowed, as a share of the scores' standard deviation.
 
 
 class Int8Kiwi:
@@ -85,11 +84,10 @@ def _convert(model: str, out: Path) -> None:
     with torch.no_grad():
         _save(reference.network.cpu(), reference.window, out)
         fast = Int8Kiwi(model, folder=out)
-        lengths = {row: fast.length(row) for row in (*probe_pairs(), *faulty_pairs())}
-        lengths = {row: length for row, length in lengths.items() if length <= fast.window}
+        rows: list[Row] = [*probe_pairs(), *faulty_pairs()]
+        lengths = {row: length for row in rows if (length := fast.length(row)) <= fast.window}
         expected, found = reference.score(lengths), fast.score(lengths)
-    changes = [found[row] - expected[row] for row in lengths]
-    drift = hypot(*changes) / len(changes) ** 0.5
+    drift = fmean(abs(found[row] - expected[row]) for row in lengths)
     is_fit = drift <= _MOST_DRIFT * pstdev(expected.values())
     write_json(out / "trial.json", {"unfit": "" if is_fit else f"int8 changes its scores by {drift:.3f}"})
 

@@ -34,18 +34,18 @@ class Bert(Network):
         def linear(name: str, given: Tensor) -> Tensor:
             result = self.linear[name](given)
             if exact := self._exact.get(name):
-                result[first] = exact(given[first])
+                result[marks] = exact(given[marks])
             return result
 
-        first = torch.tensor(firsts(batch), device=self.device)
         ids, places = self.laid_out(batch)
+        marks = _marks(batch)
         states = self.norm("embedded", self.table("tokens", ids) + self.table("places", places))
         yield states
         for layer in range(self.settings["layers"]):
             asked = None
             groups = self.by_length(linear(f"{layer}.attention", states), batch)
             if first_only and layer == self.settings["layers"] - 1:
-                states, first, asked = states[first], torch.arange(len(batch), device=self.device), 1
+                states, marks, asked = states[firsts(batch)], torch.arange(len(batch)), 1
             attended = torch.cat([attend(own[:, :, :asked], *rest).flatten(0, 1) for own, *rest in groups])
             states = self.norm(f"{layer}.first_norm", linear(f"{layer}.attended", attended).add_(states))
             hidden = self.activated(linear(f"{layer}.up", states))
@@ -67,8 +67,8 @@ class Bert(Network):
 def save_bert(model: Any, examples: Sequence[Ids], folder: Path, precision: str, head: Parts) -> None:
     """Convert a transformers encoder. In int8 it is fitted to the examples.
 
-    A `head` is kept beside it. That reads the first token and magnifies any noise in it, so this token
-    then stays in float32, and the others get weights of the full 8 bits.
+    A `head` is kept beside it. That reads the first token and magnifies any noise in it. So this token
+    and the separators, which it attends to most, then stay in float32, and the others get all 8 bits.
     """
     config, embeddings = model.config, model.embeddings
     unused_places = getattr(embeddings, "padding_idx", -1) + 1  # XLM-R counts on from its padding token.
@@ -103,11 +103,18 @@ def save_bert(model: Any, examples: Sequence[Ids], folder: Path, precision: str,
     }
     inputs = _inputs(Bert(settings, parts), examples) if precision == "int8" else {}
     if head:
-        ordinary = torch.cat([torch.arange(len(text)) > 0 for text in examples])
+        ordinary = torch.ones(sum(map(len, examples)), dtype=torch.bool).index_fill(
+            0, _marks(examples), False
+        )
         inputs = {name: states[ordinary] for name, states in inputs.items()}
         for name in inputs:
             parts[name] |= {"exact_weight": parts[name]["weight"].T, "exact_bias": parts[name]["bias"]}
     save(folder, settings, parts | head, precision, inputs, WIDE if head else NARROW)
+
+
+def _marks(texts: Sequence[Ids]) -> Tensor:
+    """The rows of the tokens that open, divide and close the texts."""
+    return torch.tensor([token in (text[0], text[-1]) for text in texts for token in text]).nonzero()[:, 0]
 
 
 def _inputs(network: Bert, examples: Sequence[Ids]) -> dict[str, Tensor]:

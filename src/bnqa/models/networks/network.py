@@ -23,7 +23,7 @@ Ids = Sequence[int]
 Parts = dict[str, dict[str, Tensor]]
 """By name. A linear layer has a `weight` and maybe a `bias`, a norm has a `gain`, and the rest a `table`."""
 
-ACTIVATIONS = {
+ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "relu": functional.relu,
     "gelu": functional.gelu,
     "gelu_new": partial(functional.gelu, approximate="tanh"),
@@ -131,7 +131,7 @@ def save(
     largest: int = NARROW,
 ) -> None:
     """`examples` has inputs of the linear layers that should be fitted to them in int8."""
-    tensors = {}
+    tensors: dict[str, Tensor] = {}
     for name, part in parts.items():
         if precision != "int8":
             part = {role: tensor.to(getattr(torch, precision)) for role, tensor in part.items()}

@@ -60,7 +60,7 @@ class Seq2Seq(Network):
             layer = f"encoder.{number}"
             projected = self.linear[f"{layer}.attention"](self.norm(f"{layer}.first_norm", states))
             groups = zip(self.by_length(projected, sources), biases, strict=True)
-            attended = torch.cat([attend(*group, bias).flatten(0, 1) for group, bias in groups])
+            attended = torch.cat([attend(own[0], own[1], own[2], bias).flatten(0, 1) for own, bias in groups])
             states += self.linear[f"{layer}.attended"](attended)
             states += self.feed_forward(layer, states)
         return self.norm("encoder.norm", states)
@@ -114,7 +114,7 @@ class Decoding:
             projected = network.linear[f"{layer}.attention"](network.norm(f"{layer}.first_norm", states))
             projected = network.heads(projected[:, None], 3).transpose(0, 1)
             past[:, number, :, :, place:] = projected[:, 1:]
-            attended = attend(projected[:, 0], *past[:, number].unbind(1), nearness)
+            attended = attend(projected[:, 0], past[:, number, 0], past[:, number, 1], nearness)
             states += network.linear[f"{layer}.attended"](attended[:, 0])
             queries = network.linear[f"{layer}.queries"](network.norm(f"{layer}.second_norm", states))
             shares = _weighted_sums(memory.keys, key_rows, queries).add_(padding).softmax(-1)
