@@ -92,9 +92,9 @@ def _told(use: Use, outcome: "Tried | BnqaError | None", secrets: Sequence[str])
     if isinstance(outcome, BnqaError):
         return "failed."
     if use.job == "baseline":
-        speed = f"{outcome.count / outcome.rate:.1f} s to load and take one step on {outcome.origin}"
+        speed = f"{outcome.items / outcome.rate:.1f} s to load and take one step on {outcome.origin}"
     else:
-        speed = f"{outcome.count} from {outcome.origin}, {outcome.rate:,.1f} a second"
+        speed = f"{outcome.items} from {outcome.origin}, {outcome.rate:,.1f} a second"
         speed += f" after {outcome.start_seconds:.1f} s to start" if outcome.start_seconds > 0.05 else ""
     examples = (f"  {brief(given)}\n    -> {brief(made)}" for given, made in outcome.shown[:_EXAMPLES])
     return "\n".join([speed, *examples])

@@ -92,7 +92,8 @@ def rewriter(chat: ChatSpec, params: Params, conversations: Sequence[Conversatio
 
 def zero_shot(chat: ChatSpec, params: Params, conversations: Sequence[Conversation]) -> Shown:
     answers = ask_zero_shot(chat, conversations, params.language).predictions.values()
-    return list(zip((each.turns[0].question for each in conversations), answers, strict=True))
+    pairs = zip(conversations, answers, strict=True)
+    return [(each.turns[0].question, answer or "") for each, answer in pairs]
 
 
 def baseline(spec: Experiment, params: Params, conversations: Sequence[Conversation]) -> Shown:

@@ -30,7 +30,7 @@ _ALL_AT_ONCE = ("generator", "baseline")  # These cannot work on one item alone.
 
 class Tried(NamedTuple):
     origin: str
-    count: int
+    items: int
     shown: jobs.Shown
     start_seconds: float  # For the first item, with the model's download and loading.
     rate: float  # Items a second, after that.

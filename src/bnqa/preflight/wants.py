@@ -74,8 +74,8 @@ def _branches(params: Params) -> Iterator[Want]:
         ("conversations", "zero_shot", "baselines.zero_shot", baselines.zero_shot, _TEST_SPLIT),
         ("conversations", "given_answers", "baselines.answers", baselines.answers, _TEST_SPLIT),
     )
-    for branch, stage, section, entries, path in followers:
-        if entries and not getattr(params.branches, branch):
+    for branch, stage, section, keys, path in followers:
+        if keys and not getattr(params.branches, branch):
             remedy = f"Set branches.{branch} to [main] to make it, or {section} to {{}}."
             yield Want(File(path, remedy), section, (stage,))
 

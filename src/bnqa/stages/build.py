@@ -19,7 +19,8 @@ from bnqa.validation.gate import validate
 
 
 def run(params: Params) -> None:
-    questions, finished, imported = [], [], {}
+    questions, finished = [], []
+    imported: dict[str, Licensed] = {}
     for key in (*params.questions.sources, *params.questions.generators):
         path, source = paths.QUESTIONS / f"{key}.jsonl", params.questions.sources.get(key)
         if source and source.as_is:
