@@ -3,7 +3,7 @@
     BNQA_MIRROR=FOLDER make bench [ROWS="labse cometkiwi"]
 
 Both sides start with their models downloaded and converted. Settings were tuned on NTREX's even-numbered
-lines and QuAC's first 80 conversations, so the rows use the others.
+lines and QuAC's first 100 conversations, so the rows use the others.
 """
 
 import argparse
@@ -36,6 +36,12 @@ from bnqa.params.translator import PRESETS
 
 PEERS = Path(__file__).resolve().with_name("peers.py")
 READER = "HuggingFaceTB/SmolLM2-135M-Instruct"
+COSINE = {"estimate": {"scorer": {"name": "labse"}, "checks": False}}
+METHODS = {
+    "LaBSE at 0.7": COSINE | {"repair": {"enabled": False}},
+    "with repair": COSINE,
+    "with the default scorer, checks and repair": {},
+}
 
 
 def translation(system, count):
@@ -77,7 +83,7 @@ def cometkiwi():
     row(f"CometKiwi-type scores of {len(sources)} pairs", "`comet`", cost, their_cost, quality)
 
 
-def conversations(name, count):
+def conversations(name, count, methods):
     articles = read_json(mirror() / "conversations/quac-train-572.json")["data"][100 : 100 + sized(count)]
     write_json(Path("quac.json"), {"data": articles})
     model = PRESETS["flan-t5-base"].model
@@ -97,9 +103,8 @@ def conversations(name, count):
         "conversations": {"sources": {"quac": {"path": "quac.json", "role": "mixed"}}, "held_out_share": 0.4},
         "translate": {"system": {"name": "flan-t5-base"}},
     }
-    same_work = {"estimate": {"scorer": {"name": "labse"}, "checks": False}, "repair": {"enabled": False}}
-    for label, changes in (("LaBSE at 0.7", same_work), ("with checks and repair", {})):
-        write_json(Path("params.yaml"), base | changes)
+    for label in methods:
+        write_json(Path("params.yaml"), base | METHODS[label])
         cost = fresh([BNQA, "splits"])
         turns = read_json(Path("metrics/filter.json"))["turns"]
         quality = f"{turns['kept']} against {their_turns} of {turns['in']} turns kept"
@@ -143,8 +148,8 @@ ROWS = {
     "flan-t5-base": partial(translation, "flan-t5-base", 200),
     "labse": labse,
     "cometkiwi": cometkiwi,
-    "tuned": partial(conversations, "a tuned script", 40),
-    "paper": partial(conversations, "the paper's tools", 12),
+    "tuned": partial(conversations, "a tuned script", 40, METHODS),
+    "paper": partial(conversations, "the paper's tools", 12, list(METHODS)[:2]),
     "reader": reader,
 }
 
@@ -214,7 +219,6 @@ def for_ctranslate2(model):
 
 def row(work, name, cost, their_cost, quality):
     times = their_cost.seconds / cost.seconds
-    print("CPU", cost.cpu_seconds, their_cost.cpu_seconds)  # TMP
     print(f"| {work} | {name} | {cost} | {their_cost} | {times:.1f} | {quality} |", flush=True)
 
 

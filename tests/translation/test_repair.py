@@ -13,16 +13,16 @@ from bnqa.translation.repair import Candidate, judge, repair
 def best(tmp_path, monkeypatch):
     """Repairs one segment with the real checks. Scores are given, so that each rule shows by itself."""
 
-    def of(source, scores, evidence="", unoffered=(), **settings):
+    def of(source, scores, evidence="", unoffered=(), checks=True, **settings):
         monkeypatch.setattr(quality, "score_pairs", lambda _, pairs: [scores[text] for _, text in pairs])
         offered = [text for text in scores if text not in unoffered]
         specs = [
             recorded(tmp_path / f"{number}.parquet", {source: text}) for number, text in enumerate(offered)
         ]
         systems = {f"system{number}": spec for number, spec in enumerate(specs) if number}
-        first = Candidate(offered[0], *judge([source], offered[:1], Estimate(), "bn")[0])
+        first = Candidate(offered[0], *judge([source], offered[:1], Estimate(checks=checks), "bn")[0])
         chosen = Repair(below=0.5, systems=systems, **settings)
-        (found,) = repair([source], [first], specs[0], chosen, Estimate(), "bn", [evidence])
+        (found,) = repair([source], [first], specs[0], chosen, Estimate(checks=checks), "bn", [evidence])
         return found.translation, found.origin
 
     return of
@@ -35,6 +35,7 @@ def test_a_sound_translation_is_left_alone(best):
 def test_a_low_score_gets_the_best_unflagged_candidate(best):
     scores = {"পাখি": 0.2, "the wide river": 0.99, "নদী": 0.6, "বিশাল নদী": 0.8}
     assert best("the wide river", scores) == ("বিশাল নদী", "system3")
+    assert best("the wide river", scores, checks=False) == ("বিশাল নদী", "system3")
     assert best("the wide river", scores, enabled=False) == ("পাখি", "first")
 
 

@@ -74,8 +74,10 @@ def repair(
         entries = [
             (row, text) for row in rivals for text in rivals[row] if text and text != best[row].translation
         ]
+        # Rivals are always checked, or a copy of the source would win, as it scores best.
+        checking = estimate.model_copy(update={"checks": True})
         judged = judge(
-            [sources[row] for row, _ in entries], [text for _, text in entries], estimate, language
+            [sources[row] for row, _ in entries], [text for _, text in entries], checking, language
         )
         for (row, text), found in zip(entries, judged, strict=True):
             rival = Candidate(text, found.score, found.flags, rivals[row][text])
