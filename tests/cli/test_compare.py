@@ -65,6 +65,8 @@ def test_a_published_set_takes_the_place_of_two_files(bnqa):
     [
         (["c=short"], "bn has 2 lines and short has 1"),
         (["a=b"], "a is given twice"),
+        (["--out", "bn"], "bn: is also an input"),
+        (["--out", "a"], "a: is also an input"),
         (["c=nowhere"], "nowhere: No such file"),
         (["c=bijoy"], "bijoy, line 2"),
         (["--metrics", "meteor"], "'meteor'"),

@@ -81,7 +81,8 @@ def test_a_conversation_file_keeps_its_layout(bnqa):
         (("--system", "t5-small", "--out", "out.txt"), "cannot write Bangla"),
         (("--system", "google", "--out", "out.txt"), "Use one of"),
         (("--system", "recorded", "--model", "none.csv", "--out", "out.txt"), "no such recording"),
-        ((*RECORDED, "--out", "mine.en"), "is the file to translate"),
+        ((*RECORDED, "--out", "mine.en"), "is also an input"),
+        ((*RECORDED, "--out", RECORDED[-1]), "is also an input"),
     ],
 )
 def test_a_mistake_gets_a_message_and_writes_nothing(bnqa, options, message):

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import get_args
 
-from bnqa.cli.options import add_cluster, add_language
+from bnqa.cli.options import add_cluster, add_language, refuse_overwriting
 from bnqa.errors import BnqaError
 from bnqa.files import write_json
 from bnqa.formats.parallel import read_parallel, read_translations
@@ -67,6 +67,8 @@ def run(options: Namespace) -> None:
     settings = checked(Scoring, given | {"models": dict(options.model)}, "compare")
     if unused := [metric for metric in settings.models if metric not in settings.metrics]:
         raise BnqaError(f"--model names a model for {unused[0]}. Add {unused[0]} to --metrics to use it.")
+    named = [*options.system, *filter(None, [options.test_set])]
+    refuse_overwriting(options.out, options.source, options.reference, *(path for _, path in named))
     name, sources, references = _test_set(options)
     texts = Texts(sources, references, _translations(options.system, sources, name))
     with on_cluster(options.cluster):

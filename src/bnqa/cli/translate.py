@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import get_args
 
 from bnqa.cli.chat_options import add_chat_options, chat_values
-from bnqa.cli.options import add_cluster, add_language
-from bnqa.errors import BnqaError
+from bnqa.cli.options import add_cluster, add_language, refuse_overwriting
 from bnqa.files import write_text
 from bnqa.formats.plain import format_suffix, read_lines
 from bnqa.models.cluster import on_cluster
@@ -55,8 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     values = {name: getattr(options, name) for name in ("model", "beams", "beam_margin", *_CHOICES)}
     spec = checked(SystemSpec, {"name": options.system, "chat": chat_values(options), **values}, "options")
-    if options.out.resolve() == options.file.resolve():
-        raise BnqaError(f"{options.out} is the file to translate. Give --out another name.")
+    refuse_overwriting(options.out, options.file, options.model)
     with on_cluster(options.cluster):
         if format_suffix(options.file) in (".json", ".jsonl", ".ndjson"):
             from bnqa.conversations.translate_file import translate_conversation_file
