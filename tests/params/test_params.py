@@ -74,5 +74,16 @@ def test_own_files_become_a_profile_that_is_not_overwritten_unasked(use):
     assert checked(Params, read_yaml(PARAMS), PARAMS) == params
 
 
+def test_new_files_are_not_passed_over_for_the_old_ones_once_their_profile_is_renamed(use):
+    for name in ("first.json", "second.json"):
+        Path(name).touch()
+    use("--conversations", "first.json")
+    Path("profiles/own.yaml").rename("profiles/first.yaml")
+    status, _, errors = use("--conversations", "second.json")
+    assert (status, "--force" in errors, Path("profiles/own.yaml").exists()) == (1, True, False)
+    assert use("--conversations", "second.json", "--force")[0] == 0
+    assert list(read_yaml(PARAMS)["conversations"]["sources"]) == ["second"]
+
+
 def test_an_unknown_profile_lists_the_known_ones(use):
     assert "german, open, paper, sample" in use("opne")[2]

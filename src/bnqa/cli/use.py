@@ -5,8 +5,7 @@ from pathlib import Path
 
 from bnqa.cli.own_files import add_own_files, own_profile
 from bnqa.errors import BnqaError
-from bnqa.files import write_text
-from bnqa.params.profiles import OWN, from_values, profile_text, use_profile
+from bnqa.params.profiles import OWN, use_profile
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,14 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if not Path("dvc.yaml").exists():
         raise BnqaError("There is no dvc.yaml here. Run this in the project's top folder.")
-    if values := own_profile(options, Path()):
-        from_values(OWN, values, "options")
-        path, text = Path(f"profiles/{OWN}.yaml"), profile_text(values)
-        if path.exists() and path.read_bytes() != text.encode() and not options.force:
-            raise BnqaError(f"{path} holds another set-up. Rename it, or replace it with --force.")
-        write_text(path, text)
-    elif not options.profile:
+    values = own_profile(options, Path())
+    if not values and not options.profile:
         raise BnqaError(
             "Name a profile, or your own files with --conversations, or --passages and --questions."
         )
-    print(use_profile(options.profile or OWN, Path("params.yaml"), options.force))
+    print(use_profile(options.profile or OWN, Path("params.yaml"), options.force, values))

@@ -40,9 +40,12 @@ def profile_text(values: Mapping[str, Any]) -> str:
     return "\n".join(_yaml(name, value) for name, value in values.items())
 
 
-def use_profile(name: str, path: Path, discard_edits: bool = False) -> str:
-    """Apply the profile unless that would lose something, and say what happened."""
-    text = render(profile_params(name))
+def use_profile(name: str, path: Path, discard_edits: bool, values: Mapping[str, Any]) -> str:
+    """Apply the profile unless that would lose something, and say what happened. `values` make a new one."""
+    text = render(from_values(name, values, "options") if values else profile_params(name))
+    saved = Path(f"profiles/{name}.yaml")
+    if values and not discard_edits and saved.exists() and read_yaml(saved) != values:
+        raise BnqaError(f"{saved} holds another set-up. Copy it to a new name to keep it, then add --force.")
     if path.exists() and not discard_edits:
         current = read_yaml(path) or {}
         if edits := _edits(path, current):
@@ -50,8 +53,10 @@ def use_profile(name: str, path: Path, discard_edits: bool = False) -> str:
                 return f"{path} is on the {name} profile already, and keeps your edits: {some(edits)}."
             raise BnqaError(
                 f"{path} has edits that the {name} profile would discard: {some(edits)}. "
-                f"Move them to a file in profiles/, or discard them with `bnqa use {name} --force`."
+                "Move them to a file in profiles/, or discard them by adding --force to `bnqa use`."
             )
+    if values and (discard_edits or not saved.exists()):  # Only now, since edits are told from the old one.
+        write_text(saved, profile_text(values))
     write_text(path, text)
     return f"{path} is now on the {name} profile."
 
@@ -104,7 +109,7 @@ def _edits(path: Path, current: Any) -> list[str]:
     original = render(profile_params(origin))
     theirs, ours = _meanings(current, YAML(typ="safe", pure=True).load(original))
     keys = [key for key in {**theirs, **ours} if theirs.get(key, ...) != ours.get(key, ...)]
-    lines = path.read_text(encoding="utf-8-sig").splitlines()
+    lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
     commented = any(line.partition("#")[2].strip() not in original for line in lines)
     return keys + ["comments"] * commented
 
