@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -24,6 +25,12 @@ def test_a_folder_is_replaced_whole(tmp_path):
             draft.mkdir()
             (draft / name).touch()
     assert [file.name for file in (tmp_path / "model").iterdir()] == ["second"]
+
+
+def test_a_descriptor_that_the_shell_pointed_at_a_file_is_written_through(tmp_path):
+    with (tmp_path / "redirected").open("wb") as file:
+        write_jsonl(Path(f"/dev/fd/{file.fileno()}"), [1])
+    assert (tmp_path / "redirected").read_text() == "1\n"
 
 
 def test_a_queued_experiment_uses_the_repositorys_cache(tmp_path, monkeypatch):

@@ -59,8 +59,8 @@ def code_digest(*parts: str) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write a file or folder at; it takes the place of `path` once the block ends well."""
-    if path.exists() and not (path.is_file() or path.is_dir()):
-        yield path  # A device or pipe, such as /dev/stdout, must not be renamed over.
+    if _is_stream(path):
+        yield path  # It must not be renamed over.
         return
     if not path.name:
         raise BnqaError(f"{path}: is a folder. Give the output a name of its own.")
@@ -74,6 +74,12 @@ def replacing(path: Path) -> Iterator[Path]:
         if draft.is_dir() and path.is_dir():
             path.rename(drafts / "old")  # Deleting it in place could be stopped halfway.
         draft.replace(path)
+
+
+def _is_stream(path: Path) -> bool:
+    """A device or a pipe, or a name such as /dev/stdout even when the shell points it at a file."""
+    is_descriptor = path.parent in map(Path, ("/dev", "/dev/fd", "/proc/self/fd"))
+    return path.exists() and not path.is_dir() and (is_descriptor or not path.is_file())
 
 
 @contextmanager
