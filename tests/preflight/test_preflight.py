@@ -171,6 +171,15 @@ def test_every_kind_of_lack_is_named_with_its_parameter(project, hub, tmp_path):
         assert all(words in found[name] for words in said), found[name]
 
 
+def test_a_source_under_a_tilde_is_not_found_as_dvc_would_not_find_it(project, tmp_path):
+    (tmp_path / "mine.txt").write_text("Mine")
+    project.set("collect.passages.sample.path", "~/mine.txt")
+    project.set("compare.test_sets.sample.path", "~")
+    found = lacks(preflight(project, HOME=str(tmp_path))[1])
+    assert found.keys() == {"collect.passages.sample.path", "compare.test_sets.sample.path"}
+    assert all("Write the whole path" in message for message in found.values())
+
+
 def test_a_branch_and_its_sections_must_agree(project):
     project.set("branches.long_context", [])
     project.set("conversations.sources", {})

@@ -92,7 +92,15 @@ def _inputs(params: Params) -> Iterator[Want]:
     for section, stage, entries, fields in sections:
         for key, entry in entries.items():
             for field in fields:
-                yield Want(_file(getattr(entry, field)), f"{section}.{key}.{field}", (f"{stage}@{key}",))
+                path = getattr(entry, field)
+                yield Want(_unexpanded(path) or _file(path), f"{section}.{key}.{field}", (f"{stage}@{key}",))
+
+
+def _unexpanded(dependency: str) -> Need | None:
+    """A model's path may start with ~, but not one that DVC watches."""
+    if not dependency.startswith("~") or Path(dependency).exists():
+        return None
+    return needs.Setting(f"DVC does not expand the ~ in {dependency}. Write the whole path.")
 
 
 def _file(path: str) -> File:
@@ -106,8 +114,10 @@ def _file(path: str) -> File:
 def _test_sets(params: Params) -> Iterator[Want]:
     for key, spec in params.compare.test_sets.items():
         parameter, stages = f"compare.test_sets.{key}", (f"test_set@{key}",)
-        folder = Path(spec.path).expanduser()
-        if spec.layout:
+        folder = Path(spec.path)
+        if lack := _unexpanded(spec.path):
+            yield Want(lack, f"{parameter}.path", stages)
+        elif spec.layout:
             from bnqa.formats.test_sets import LAYOUTS
 
             remedy = f"To get it, {LAYOUTS[spec.layout].home} to that path."
