@@ -99,7 +99,7 @@ def test_finished_conversations_become_predictions_that_score(bnqa, sample):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("", "Run `make repro` first"),
+        ("", "Run `dvc repro` first"),
         ("s.csv --out data/calibration/r.jsonl", "the pipeline replaces"),
         ("s.csv --out r.csv", "ends in .jsonl"),
         ("s.csv --out other.jsonl", "not from this task"),

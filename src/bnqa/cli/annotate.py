@@ -1,6 +1,5 @@
 """`bnqa annotate`"""
 
-import os
 import threading
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
@@ -49,8 +48,7 @@ def run(options: Namespace) -> None:
 
 def _serve(task: RatingTask | AnsweringTask, options: Namespace) -> None:
     if find_spec("gradio") is None:
-        raise BnqaError("The app needs Gradio. In the project's folder, run: pip install -e '.[annotate]'")
-    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+        raise BnqaError("The app needs Gradio, from the extra bnqa[annotate]. Run: pip install 'gradio>=5'")
     from bnqa.annotation.app import serve
 
     try:
@@ -73,7 +71,7 @@ def _files(options: Namespace) -> tuple[Path, Path]:
     if options.file is None and options.task == "rate" and _VERSIONED_SAMPLE.exists():
         file = _VERSIONED_SAMPLE
     if options.file is None and not file.exists():
-        raise BnqaError(f"{file}: not there yet. Run `make repro` first, or name a file.")
+        raise BnqaError(f"{file}: not there yet. Run `dvc repro` first, or name a file.")
     if options.per_person is not None and options.per_person < 1:
         raise BnqaError(f"--per-person is {options.per_person}. Give 1 or more.")
     if options.port is not None and not 0 < options.port < 2**16:

@@ -30,7 +30,7 @@ class Generator(Section):
 
 class Questions(Section):
     sources: dict[Name, QuestionSource] = {}
-    """Question files, as KEY: {path, licence, as_is}."""
+    """Question files, as KEY: {path, credit, licence, as_is}."""
     generators: dict[Name, Generator] = {}
     """Chat models that write questions about the curated passages, as KEY: {chat, passages}."""
 

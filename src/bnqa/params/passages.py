@@ -36,7 +36,7 @@ class Wiki(Section):
 
 class Collect(Section):
     passages: dict[Name, PassageSource] = {}
-    """Files and folders, as KEY: {path, licence, topic, url}."""
+    """Files and folders, as KEY: {path, credit, licence, topic, url}."""
     wikis: dict[Name, Wiki] = {}
     """MediaWiki sites, as KEY: {api, enabled, categories, depth, titles, max_articles, licence}."""
 
