@@ -30,6 +30,11 @@ def exit_status(work: Callable[[], object]) -> int:
     except (BnqaError, OSError) as error:
         print(f"bnqa: {error}", file=sys.stderr)
         return 1
+    except RuntimeError as error:
+        if "home directory" not in str(error):  # Path.expanduser has no error of its own.
+            raise
+        print("bnqa: a path starts with ~ and names no user's home. Write it as ~/NAME.", file=sys.stderr)
+        return 1
     except MemoryError:
         print("bnqa: out of memory. Split the input, or close other programs, and rerun.", file=sys.stderr)
         return 1

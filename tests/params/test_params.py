@@ -28,6 +28,11 @@ def test_a_bad_parameter_is_named(values, message):
         checked(Params, values, "params.yaml")
 
 
+def test_an_empty_file_is_named(bnqa):
+    PARAMS.touch()
+    assert "params.yaml: holds no keys and values" in bnqa("preflight")[2]
+
+
 @pytest.fixture
 def use(bnqa):
     Path("dvc.yaml").touch()

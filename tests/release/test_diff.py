@@ -166,3 +166,8 @@ def test_revisions_come_from_the_cache_or_the_remote(tmp_path):
     assert "turns dropped: 3" in colleague.run("bnqa", "diff", "v1", "v2")
     assert "dvc pull" in colleague.attempt("bnqa", "diff", "v1").stderr
     assert "v3 of this project cannot be opened" in colleague.attempt("bnqa", "diff", "v3", "v1").stderr
+
+
+def test_a_parquet_copy_points_to_its_json_lines(bnqa, tmp_path):
+    (tmp_path / "train.parquet").write_bytes(b"PAR1\xff")
+    assert "give the .jsonl beside it" in bnqa("diff", "train.parquet", "train.parquet")[2]

@@ -74,6 +74,7 @@ def test_a_lone_file_fills_every_split_whatever_its_name(bnqa):
         (["README.md"], "is not a folder"),
         (["new", "--profile", "opne"], "german, open, paper, sample"),
         (["new", "--conversations", "absent.json"], "absent.json: no such file"),
+        (["new", "--conversations", "~dialogues.json"], "Write it as ~/NAME"),
         (["new", "--passages", "README.md"], "Add --questions FILE"),
         (["new", "--questions", "."], "holds the project itself"),
         (["new", "--language", "de"], "Add --conversations"),

@@ -70,6 +70,8 @@ def read_json(path: Path) -> Any:
 
 def iter_objects(path: Path) -> Iterator[dict[str, Any]]:
     """The objects of a JSON Lines file, which is streamed, of a JSON list, or of a list under `data`."""
+    if format_suffix(path) == ".parquet":
+        raise BnqaError(f"{path}: only JSON is read here. For a dataset's copy, give the .jsonl beside it.")
     with opened(path) as file:
         values = (_line_values if _is_json_lines(file, path) else _whole_value)(file, path)
         first = list(islice(values, 2))

@@ -51,6 +51,8 @@ def _check_expansion(content: bytes, path: Path) -> None:
 
 def checked(kind: type[Model], values: Mapping[str, Any], where: object) -> Model:
     """Make typed parameters from a file's or a command's values. `where` says which, for the message."""
+    if not isinstance(values, Mapping):
+        raise BnqaError(f"{where}: holds no keys and values. Write them as `key: value`.")
     try:
         return kind.model_validate(values)
     except ValidationError as error:
