@@ -1,5 +1,6 @@
 """What docs/api.md does not show. Its examples run in pipeline/test_workflows.py."""
 
+import numpy as np
 import pandas as pd
 import pytest
 from helpers.conversations import recorded
@@ -27,6 +28,10 @@ def test_a_system_may_name_its_file_by_a_path(tmp_path):
 def test_what_would_be_misread_as_texts_is_refused(given):
     with pytest.raises(TypeError, match="must be a str or a list"):
         bnqa.normalize(given)
+
+
+def test_a_threshold_may_come_from_numpy():
+    assert bnqa.estimate_quality([], [], threshold=np.float32(0.5)) == []
 
 
 GOLD = {

@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict
+from numbers import Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, overload
@@ -115,7 +116,7 @@ def estimate_quality(
         )
     spec = _spec(ScorerSpec, scorer, "scorer")
     threshold = default_threshold(spec) if threshold is None else threshold
-    if not isinstance(threshold, int | float) or not -1 <= threshold <= 1:
+    if not isinstance(threshold, Real) or not -1 <= float(threshold) <= 1:
         raise BnqaError(
             f"`threshold` is {threshold!r}, but scores are numbers up to 1. Give one such as 0.8."
         )

@@ -27,8 +27,6 @@ def version_files(
 
     With no revision, a project's folder gives its files as they are now, and a URL its default branch's.
     """
-    if dataset not in DATASETS:
-        raise BnqaError(f"There is no dataset called {dataset}. Name one of {', '.join(DATASETS)}.")
     names = {part: name for part, name in DATASETS[dataset].items() if part in parts or not parts}
     repo = str(Path(repo).expanduser()) if repo.startswith("~") else repo
     if revision is None and _is_checkout(Path(repo)):
