@@ -58,6 +58,17 @@ def revision(model: str) -> str:
     )
 
 
+def label(model: str) -> str:
+    """The id without its revision, or a folder's last name, so that no output holds this machine's paths."""
+    folder = Path(model).expanduser()
+    return folder.resolve().name if folder.is_dir() else model.partition("@")[0]
+
+
+def short_name(model: str) -> str:
+    """The name as given, without its publisher or parent folders. Cache keys hold it."""
+    return Path(model.partition("@")[0]).name
+
+
 def model_folder(model: str, skip: Sequence[str] = ()) -> Path:
     """The folder with the model's files, downloaded if need be. `skip=WEIGHTS` gets the tokenizer alone."""
     if Path(model).expanduser().is_dir():

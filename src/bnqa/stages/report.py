@@ -20,7 +20,6 @@ _FIGURES = {
     "filter": paths.METRICS / "filter.json",
     "baselines": paths.BASELINES / "results.json",
 }
-_REJECTS = paths.CONVERSATIONS / "rejects.parquet"
 
 
 def run(params: Params) -> None:
@@ -37,7 +36,7 @@ def read_run(params: Params, results: Results) -> Run:
         params,
         figures,
         segments=paths.REPAIRED if results.has(paths.REPAIRED) else None,
-        rejects=_REJECTS if results.has(_REJECTS) else None,
+        rejects=paths.REJECTS if results.has(paths.REJECTS) else None,
         sweep=next((plot for plot in results.plots if plot.path.stem == "threshold_sweep"), None),
         losses=[plot for plot in results.plots if plot.path.stem.startswith("loss-")],
         datasets=results.datasets,

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from bnqa.errors import BnqaError
@@ -32,9 +31,7 @@ class LocalModel:
             "max_tokens": max_tokens,
             "first_line": first_line,
         }
-        folder = Path(name).expanduser()
-        label = folder.resolve().name if folder.is_dir() else name.partition("@")[0]
-        self.signature = f"{label}@{self.revision[:12]}|{self.precision}|greedy"
+        self.signature = f"{hub.label(name)}@{self.revision[:12]}|{self.precision}|greedy"
 
     def count_tokens(self, prompts: list[str]) -> int:
         return sum(map(len, self._encode(prompts)))
