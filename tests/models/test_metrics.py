@@ -87,6 +87,14 @@ def test_reduced_precision_is_close_and_cached_apart(models, kind, precision):
     assert np.corrcoef(full, reduced)[0, 1] > 0.99
 
 
+def test_a_model_that_also_marks_wrong_words_runs_in_half_precision(tmp_path):
+    models = {
+        "cometkiwi": make_comet(tmp_path / "words", "cometkiwi", word_level_training=True, word_layer=2)
+    }
+    full = scores(models, "cometkiwi")
+    assert scores(models, "cometkiwi", precision="float16") == pytest.approx(full, abs=0.01)
+
+
 @pytest.mark.parametrize("kind", ["comet", "cometkiwi", "bleurt"])
 def test_text_past_the_window_still_counts(models, kind, capsys):
     source, translation, reference = (" ".join([text] * 40) for text in SEGMENTS[0])

@@ -40,7 +40,7 @@ class Bleurt:
             raise BnqaError(f"{model}: its tokenizer or weights cannot be read. Get it again.") from error
         if report["missing_keys"]:
             raise BnqaError(f"{model} lacks weights, such as {report['missing_keys'][0]}. Get it again.")
-        make_ready(self._network, self._network.bleurt, self._network.classifier, precision)
+        make_ready(self._network, self._network.bleurt, [self._network.classifier], precision)
         self.window = self._network.config.max_position_embeddings
 
     def length(self, row: Row) -> int:

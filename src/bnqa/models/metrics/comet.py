@@ -14,6 +14,7 @@ from bnqa.models.metrics.running import Row, cached_scores, in_batches, make_rea
 from bnqa.params.load import read_yaml
 
 _FIELDS = ("src", "mt", "ref")
+_HEADS = ("estimator", "hidden2tag")  # The second is in models that also mark wrong words.
 _MISSING_WEIGHTS = (
     "Found keys that are in the model state dict but not in the checkpoint.*(encoder|estimator)"
 )
@@ -37,7 +38,8 @@ class Comet:
     def __init__(self, model: str, precision: str) -> None:
         self._name = model
         self.network = _load(model)
-        make_ready(self.network, self.network.encoder, self.network.estimator, precision)
+        heads = [part for name, part in self.network.named_children() if name in _HEADS]
+        make_ready(self.network, self.network.encoder, heads, precision)
         kind = self.network.hparams.class_identifier
         self._embeds_each_text = kind == "regression_metric"
         # CometKiwi reads its texts joined in one window, and COMET each in its own.

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
-from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from bnqa.errors import BnqaError
@@ -38,7 +37,7 @@ _latest: dict[tuple[Load, str, str, str], Network] = {}
 
 def model_signature(model: str, precision: str) -> dict[str, str]:
     return {
-        "model": Path(model.partition("@")[0]).name,
+        "model": hub.short_name(model),
         "revision": hub.revision(model)[:12],
         "precision": spread_precision(precision, on_cpu="float32"),
     }
@@ -85,14 +84,15 @@ def in_batches(lengths: Mapping[Item, int], forward: Callable[[Sequence[Item]], 
     return {item: result for batch in batches for item, result in zip(batch, halving(batch), strict=True)}
 
 
-def make_ready(network: Any, encoder: Any, head: Any, precision: str) -> None:
+def make_ready(network: Any, encoder: Any, heads: Sequence[Any], precision: str) -> None:
     """Move a network to the device. Only its encoder loses precision, so that scores are not rounded."""
     import torch
 
     if precision == "int8":
         raise BnqaError("Systems are not compared in int8. Set the precision to auto, or to bfloat16.")
     encoder.to(getattr(torch, precision))
-    head.register_forward_pre_hook(lambda _, inputs: inputs[0].float())
+    for head in heads:
+        head.register_forward_pre_hook(lambda _, inputs: inputs[0].float())
     hardware.to_device(network.eval())
 
 
