@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -84,6 +85,21 @@ def test_any_text_has_finite_features(tiny, source, translation):
     values = features(encoded[source], encoded[translation])
     assert values.shape == (len(NAMES),)
     assert np.isfinite(values).all()
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("config.json", '"bert"', '"distilbert"', "of type distilbert"),
+        ("config.json", '"num_hidden_layers": 2', '"num_hidden_layers": 3', "lacks weights"),
+        ("1_Pooling/config.json", '"cls"', '"mean"', "from its first token"),
+    ],
+)
+def test_an_encoder_that_would_give_wrong_vectors_is_refused(tiny, tmp_path, file, old, new, message):
+    copy = shutil.copytree(tiny, tmp_path / "model")
+    (copy / file).write_text((copy / file).read_text().replace(old, new))
+    with pytest.raises(BnqaError, match=message):
+        score_pairs(ScorerSpec(name="labse", model=str(copy)), PAIRS)
 
 
 def test_an_empty_side_scores_zero(tiny):

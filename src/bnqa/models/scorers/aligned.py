@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bnqa.files import sha256
-from bnqa.models.scorers.encoder import Pair, encoder_name, encoder_signature
+from bnqa.models.hub import short_name
+from bnqa.models.scorers.encoder import Pair, encoder_signature
 from bnqa.models.scorers.features import pair_features
 from bnqa.models.scorers.head import SHIPPED, read_head
 from bnqa.params.scorer import ScorerSpec
@@ -21,7 +22,7 @@ def signature(spec: ScorerSpec, model: str) -> dict[str, str]:
 
 def score(spec: ScorerSpec, model: str, pairs: Sequence[Pair]) -> list[float]:
     head = read_head(weights_path(spec))
-    trained_on, used = head.provenance.get("encoder", {}).get("model"), encoder_name(model)
+    trained_on, used = head.provenance.get("encoder", {}).get("model"), short_name(model)
     if trained_on and trained_on.lower() != used.lower():
         note_once(
             f"These weights were trained on {trained_on}. Unless {used} is a copy of it, the scores mean "

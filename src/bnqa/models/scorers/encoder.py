@@ -25,6 +25,8 @@ Pair = tuple[str, str]
 Floats = NDArray[np.float32]
 
 _CHARACTERS_A_CHUNK = 200_000  # About 200 MB of token states.
+_FILES = ("tokenizer.json", "sentence_bert_config.json", "1_Pooling/config.json", "2_Dense/model.safetensors")
+_BERTS = ("bert", "roberta", "xlm-roberta", "camembert")
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,9 @@ class Encoded:
     sentence: Floats
 
 
-def encoder_name(model: str) -> str:
-    return Path(model.partition("@")[0]).name
-
-
 def encoder_signature(model: str, precision: str) -> dict[str, str]:
     return {
-        "model": encoder_name(model),
+        "model": hub.short_name(model),
         "revision": hub.revision(model)[:12],
         "precision": spread_precision(precision),
     }
@@ -69,11 +67,8 @@ class Encoder:
         from bnqa.models.networks.bert import Bert
 
         folder = hub.model_folder(model)
-        for name in ("tokenizer.json", "sentence_bert_config.json", "2_Dense/model.safetensors"):
-            if not (folder / name).is_file():
-                raise BnqaError(
-                    f"{model} has no {name}. Give a sentence-transformers model laid out as LaBSE is."
-                )
+        if difference := _unlike_labse(folder):
+            raise BnqaError(f"{model} {difference}. Give a sentence-transformers model laid out as LaBSE is.")
         positions = read_json(folder / "config.json")["max_position_embeddings"]
         self._window = read_json(folder / "sentence_bert_config.json").get("max_seq_length") or positions
         self._dense = load_file(folder / "2_Dense/model.safetensors")
@@ -95,7 +90,11 @@ class Encoder:
         from bnqa.models.networks.bert import save_bert
 
         examples = [ids for pair in probe_pairs() for text in pair for ids, _ in self._windows(text)]
-        save_bert(AutoModel.from_pretrained(folder), examples, out, precision, {})
+        network, report = AutoModel.from_pretrained(folder, output_loading_info=True)
+        # transformers fills them with noise. Its pooler is not used.
+        if missing := [name for name in report["missing_keys"] if not name.startswith("pooler.")]:
+            raise BnqaError(f"{folder} lacks weights, such as {missing[0]}. Get it again.")
+        save_bert(network, examples, out, precision, {})
 
     def _windows(self, text: str) -> list[tuple[list[int], list[str]]]:
         encodings = [self._tokenizer.encode(text)]
@@ -121,6 +120,19 @@ def load_encoder(model: str, precision: str) -> Encoder:
 @lru_cache(maxsize=1)
 def _loaded(model: str, revision: str, precision: str) -> Encoder:
     return Encoder(model, precision)
+
+
+def _unlike_labse(folder: Path) -> str:
+    """What keeps a model from being run as LaBSE is, or nothing."""
+    for name in _FILES:
+        if not (folder / name).is_file():
+            return f"has no {name}"
+    if (kind := read_json(folder / "config.json").get("model_type")) not in _BERTS:
+        return f"is a model of type {kind}"
+    pooling = read_json(folder / "1_Pooling/config.json")
+    if not (pooling.get("pooling_mode_cls_token") or pooling.get("pooling_mode") == "cls"):
+        return "does not take a sentence's vector from its first token"
+    return ""
 
 
 def _joined(
