@@ -218,6 +218,8 @@ def test_translations_cached_by_version_0_1_are_reused(system, searches, empty_c
     key |= {"precision": "int8", "language": "bn", "beams": 5, "count": 1}
     cached(key, ["Help."], lambda _: [{"Help.": ["বাঁচাও।"]}], "")
     assert (translate_texts(spec, ["Help."]), searches) == (["বাঁচাও।"], [])
+    with uncached():  # A trial must reach the model.
+        assert translate_texts(spec, ["Help."]) != ["বাঁচাও।"]
 
 
 def test_the_precision_reaches_a_local_chat_model():

@@ -39,13 +39,12 @@ def cached(signature: Signature, inputs: Sequence[Input], compute: Compute[Input
     is missing, so it is the place to load a model. It yields batches that map inputs to results, in any
     order, and each is committed at once. Inputs are strings or tuples; results are JSON values.
     """
-    is_bypassed = _is_bypassed.get()
-    results = {} if is_bypassed else stored(signature, inputs)
+    results = reusable(signature, inputs)
     if missing := list(dict.fromkeys(item for item in inputs if item not in results)):
         _point_to_other_precisions(signature, missing)
         with progress(None, label, len(missing)) as bar:
             for batch in compute(missing):
-                if is_bypassed:
+                if _is_bypassed.get():
                     results.update((item, orjson.loads(_json(batch[item]))) for item in batch)
                 else:
                     results.update(_store(signature, batch))
@@ -57,6 +56,11 @@ def stored(signature: Signature, inputs: Iterable[Input]) -> dict[Input, Any]:
     """The results that the cache already holds."""
     key = _key_maker(signature)
     return with_cache(partial(_read, {key(item): item for item in inputs}))
+
+
+def reusable(signature: Signature, inputs: Iterable[Input]) -> dict[Input, Any]:
+    """The stored results that may stand in for a model's work. Within `uncached` there are none."""
+    return {} if _is_bypassed.get() else stored(signature, inputs)
 
 
 def forget(signature: Signature, inputs: Iterable[Input]) -> None:

@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from importlib import import_module
 from math import inf
-from pathlib import Path
 from typing import NamedTuple
 
 from bnqa.errors import BnqaError
 from bnqa.models.batches import Halving, filled, side_by_side
-from bnqa.models.cache import cached, stored
+from bnqa.models.cache import cached, reusable
 from bnqa.models.cluster import spread, spread_precision
-from bnqa.models.hub import revision
+from bnqa.models.hub import label, revision
 from bnqa.models.networks import Search
 from bnqa.models.translators.assembly import Candidates, by_sentence, joined, one_line
 from bnqa.models.translators.engines import ENGINES, Engine, Tokens
@@ -55,7 +54,7 @@ def candidates(spec: SystemSpec, texts: Sequence[str], language: str, count: int
 
     def compute(sentences: list[str]) -> Iterator[Mapping[str, Candidates]]:
         # Version 0.1 stored full beam searches under this name, and they are not paid for again.
-        if kept := stored(key | {"engine": "ctranslate2"}, sentences) if spec.engine == "fast" else {}:
+        if kept := reusable(key | {"engine": "ctranslate2"}, sentences) if spec.engine == "fast" else {}:
             note_once(f"Reusing translations that version 0.1 cached for {spec.name}, with CTranslate2.")
             yield kept
         if new := [sentence for sentence in sentences if sentence not in kept]:
@@ -73,8 +72,7 @@ def candidates(spec: SystemSpec, texts: Sequence[str], language: str, count: int
 
 
 def signature(spec: SystemSpec) -> str:
-    folder, margin = Path(spec.weights).expanduser(), _search(spec, 1).margin
-    name = folder.resolve().name if folder.is_dir() else spec.weights.partition("@")[0]
+    name, margin = label(spec.weights), _search(spec, 1).margin
     settings = f"engine:{spec.engine}|precision:{_precision(spec)}|beams:{spec.beams}"
     pruned = f"|margin:{margin:g}" if margin < inf else ""
     return f"{spec.name}|model:{name}@{revision(spec.weights)[:8]}|{settings}{pruned}"
