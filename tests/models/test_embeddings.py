@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 
@@ -41,6 +43,18 @@ def test_vectors_match_the_library_and_come_from_the_cache_next_time(model, prec
     )
     monkeypatch.delattr(embeddings, "_load")
     assert np.array_equal(embeddings.embed(settings, TEXTS[::-1], "document"), vectors[::-1])
+
+
+def test_a_folder_whose_weights_changed_is_loaded_afresh(model, tmp_path):
+    from safetensors.numpy import load_file, save_file
+
+    weights = shutil.copytree(model, tmp_path / "model") / "model.safetensors"
+    settings = Dense(model=str(weights.parent))
+    before = embeddings.embed(settings, TEXTS, "document")
+    shuffled = {name: np.roll(each, 1) for name, each in load_file(weights).items()}
+    save_file(shuffled, tmp_path / "new", {"format": "pt"})
+    (tmp_path / "new").replace(weights)
+    assert not np.allclose(embeddings.embed(settings, TEXTS, "document"), before)
 
 
 def test_a_build_embeds_only_its_shortlist_and_chooses_other_distractors(model, sample, monkeypatch):

@@ -22,7 +22,7 @@ def embed(settings: Dense, texts: Sequence[str], role: Role) -> NDArray[np.float
     """A unit vector for each text, of its first `max_tokens` tokens."""
 
     def compute(missing: list[str]) -> Iterator[dict[str, str]]:
-        model = _load(settings.model, _precision(settings), settings.max_tokens)
+        model = _load(settings.model, revision(settings.model), _precision(settings), settings.max_tokens)
         encode = model.encode_query if role == "query" else model.encode_document
         missing = sorted(missing, key=len)
         for start in range(0, len(missing), _TEXTS_A_COMMIT):
@@ -48,7 +48,7 @@ def _precision(settings: Dense) -> str:
 
 
 @lru_cache(maxsize=1)
-def _load(name: str, precision: str, max_tokens: int) -> Any:
+def _load(name: str, revision: str, precision: str, max_tokens: int) -> Any:
     import torch
     from sentence_transformers import SentenceTransformer
 
