@@ -38,7 +38,7 @@ def filled(items: Iterable[Item], size_of: Callable[[Item], int], budget: int) -
 
 
 class Halving(Generic[Item, Result]):
-    """`work`, given a batch in halves when the GPU's memory has proved too small for one of its size."""
+    """`work`, given a batch in halves when memory has proved too small for one of its size."""
 
     def __init__(
         self,
@@ -54,8 +54,11 @@ class Halving(Generic[Item, Result]):
             try:
                 return list(self._work(batch))
             except RuntimeError as error:
-                if "out of memory" not in str(error):
+                on_cpu = "can't allocate memory" in str(error)
+                if not on_cpu and "out of memory" not in str(error):
                     raise
+                if len(batch) == 1 and on_cpu:
+                    raise MemoryError from error
                 if len(batch) == 1:
                     raise BnqaError(
                         "Too little GPU memory for one text. Free some, use a smaller model, "

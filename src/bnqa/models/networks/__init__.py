@@ -6,6 +6,7 @@ The modules in here import torch, so import them only where a model is about to 
 from typing import NamedTuple
 
 FORMAT = "net2"  # In the name of a converted model's folder. Raise it when the conversion changes.
+PLACES = 512  # The most tokens of a translator's source or output.
 
 
 class Search(NamedTuple):

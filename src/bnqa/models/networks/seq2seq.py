@@ -11,9 +11,9 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 from bnqa.models.batches import filled
+from bnqa.models.networks import PLACES
 from bnqa.models.networks.network import Ids, Network, attend, firsts
 
-PLACES = 512  # The most tokens of a source or an output.
 _LANES = 16  # Padded to whole vectors of these, a source is summed in the same order in any batch.
 Rows = NDArray[np.intp]
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import torch
 
+from bnqa.errors import BnqaError
+from bnqa.models.networks import PLACES
 from bnqa.models.networks.network import Parts, linear_part, norm_part, save
-from bnqa.models.networks.seq2seq import PLACES
 
 
 @torch.no_grad()
@@ -62,6 +63,11 @@ def _t5(model: Any) -> tuple[dict[str, Any], Parts]:
 def _m2m100(model: Any) -> tuple[dict[str, Any], Parts]:
     """NLLB's form too. mBART adds a norm for its embeddings, and keeps its positions as weights."""
     config, encoder, decoder = model.config, model.model.encoder, model.model.decoder
+    if config.encoder_attention_heads != config.decoder_attention_heads:
+        raise BnqaError(
+            "The fast engine needs as many attention heads in the encoder as in the decoder. "
+            "For this model, set the engine to transformers."
+        )
     settings = {
         "encoder_layers": len(encoder.layers),
         "decoder_layers": len(decoder.layers),

@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from bnqa.formats.plain import read_json
+from bnqa.models.networks import PLACES
 from bnqa.models.translators.checkpoint import Checkpoint, in_id_order
 from bnqa.models.translators.families import Family
 from bnqa.models.translators.families.indictrans_text import with_placeholders, without_placeholders
 
-_POSITIONS = 512  # Sinusoids, so any number is exact; this covers the longest output that is allowed.
 _SHARED_SETTINGS = (
     *("encoder_layers", "encoder_attention_heads", "encoder_ffn_dim"),
     *("decoder_layers", "decoder_attention_heads", "decoder_ffn_dim"),
@@ -52,7 +52,7 @@ def _stock_model(config: dict[str, Any], weights: dict[str, Any]) -> Any:
         "mbart" if config["layernorm_embedding"] else "m2m_100",
         d_model=width,
         vocab_size=config["decoder_vocab_size"],
-        max_position_embeddings=_POSITIONS,
+        max_position_embeddings=PLACES,  # Sinusoids, so any number is exact.
         tie_word_embeddings=False,
         **{name: config[name] for name in _SHARED_SETTINGS},
     )
@@ -67,7 +67,7 @@ def _stock_model(config: dict[str, Any], weights: dict[str, Any]) -> Any:
         weights = {target_embeddings: shared, "lm_head.weight": shared} | weights
     weights["model.shared.weight"] = weights[target_embeddings]
     if config["layernorm_embedding"]:
-        sinusoids = Sinusoids.get_embedding(_POSITIONS + 2, width, config["pad_token_id"])
+        sinusoids = Sinusoids.get_embedding(PLACES + 2, width, config["pad_token_id"])
         weights |= {f"model.{side}.embed_positions.weight": sinusoids for side in ("encoder", "decoder")}
         weights["final_logits_bias"] = torch.zeros(1, config["decoder_vocab_size"])
     model.load_state_dict(weights, assign=True)
