@@ -3,13 +3,16 @@
 import ctypes
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from bnqa.errors import BnqaError
 
 _COMPUTE_CAPABILITY = 75  # The CUDA driver's number for the attribute with its major version.
 _FIRST_GENERATION = {"float16": 7, "bfloat16": 8}
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 @cache
@@ -45,6 +48,11 @@ def device() -> str:
 
 def to_device(model: Any) -> Any:
     """Move a torch model to `device()`. A GPU that the driver sees may be one that this torch cannot use."""
+    if has_cuda():
+        import torch
+
+        # torch prefers it on an H100 or later, where it builds a plan for each new shape. Few of ours repeat.
+        torch.backends.cuda.enable_cudnn_sdp(False)
     try:
         return model.to(device())
     except (AssertionError, RuntimeError) as error:
@@ -56,15 +64,21 @@ def to_device(model: Any) -> Any:
 
 
 def cores() -> int:
-    """Those that this process may run on, or fewer by OMP_NUM_THREADS, as on a cluster's worker."""
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Those that this process may use, or fewer by OMP_NUM_THREADS, as on a cluster's worker."""
+    import loky  # It knows a container's quota.
+
+    allowed = loky.cpu_count()
     limit = os.environ.get("OMP_NUM_THREADS", "")
     return min(allowed, int(limit)) if limit.isdecimal() and int(limit) else allowed
 
 
 def memory() -> int:
-    """In bytes."""
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    """In bytes: the machine's, or less in a container."""
+    sizes = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    for file in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):  # With no limit, the file is missing or says "max".
+            sizes.append(int(Path(file).read_text()))
+    return min(sizes)
 
 
 def resolve_precision(
