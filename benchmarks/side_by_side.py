@@ -39,24 +39,29 @@ READER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 COSINE = {"estimate": {"scorer": {"name": "labse"}, "checks": False}}
 METHODS = {
     "LaBSE at 0.7": COSINE | {"repair": {"enabled": False}},
-    "with repair": COSINE,
+    "greedily, with beams for repair": COSINE
+    | {"translate": {"system": {"name": "flan-t5-base", "beams": 1}}},
     "with the default scorer, checks and repair": {},
 }
 
 
 def translation(system, count):
     sources, references = ntrex("de", sized(count))
-    command = ["translate", "source.txt", "--system", system, "--language", "de", "--out", "out.txt"]
-    cost = ours(command, source=sources)
-    chrf = corpus_chrf(read_lines(Path("out.txt")), [references], word_order=2).score
+
+    def chrf(lines):
+        return f"{corpus_chrf(lines, [references], word_order=2).score:.2f}"
+
     model = PRESETS[system].model
-    for name, work, folder in (
-        ("transformers", "generate", model_folder(model)),
-        ("CTranslate2 int8", "ctranslate2", for_ctranslate2(model)),
+    plain = peer("generate", model_folder(model), sources)
+    tuned = peer("ctranslate2", for_ctranslate2(model), sources)
+    for label, beams, peers in (
+        ("5 beams", 5, {"transformers": plain, "CTranslate2 int8": tuned}),
+        ("greedily", 1, {"CTranslate2 int8": tuned}),
     ):
-        written, their_cost = peer(work, folder, sources)
-        quality = f"chrF++ {chrf:.2f} against {corpus_chrf(written, [references], word_order=2).score:.2f}"
-        row(f"Translate {len(sources)} sentences, {system}", name, cost, their_cost, quality)
+        written, cost = our_translations(sources, system, beams)
+        for name, (theirs, their_cost) in peers.items():
+            quality = f"chrF++ {chrf(written)} against {chrf(theirs)}"
+            row(f"Translate {len(sources)} sentences, {system}, {label}", name, cost, their_cost, quality)
 
 
 def labse():
@@ -74,7 +79,7 @@ def cometkiwi():
 
     folder = made_once(cache_folder() / "models" / "benchmark-kiwi", partial(train, mirror() / "ratings"))
     table = read_ratings(mirror() / "ratings/wmt23-en-hi-dev.tsv").drop_duplicates(["source", "translation"])
-    sources, translations = (table[side].tolist()[: sized(600)] for side in ("source", "translation"))
+    sources, translations = (table[side].tolist()[: sized(1000)] for side in ("source", "translation"))
     scores, cost = our_scores(
         sources, translations, "--scorer", "cometkiwi", "--model", folder, "--language", "hi"
     )
@@ -93,14 +98,14 @@ def conversations(name, count, methods):
         tools = "generate", model_folder(model), "sentence_transformers", model_folder(LABSE)
     splits, their_cost = peer("splits", "quac.json", *tools)
     their_turns = sum(len(texts) // 2 for split in splits.values() for texts in split)
-    ours(
-        ["translate", "source.txt", "--system", "flan-t5-base", "--language", "de", "--out", "out.txt"],
-        source=["Hi."],
-    )
+    our_translations(["Hello."], "flan-t5-base", 1)
     our_scores(["Hello."], ["Hallo."])
     base = {
         "language": "de",
-        "conversations": {"sources": {"quac": {"path": "quac.json", "role": "mixed"}}, "held_out_share": 0.4},
+        "conversations": {
+            "sources": {"quac": {"path": "quac.json", "role": "mixed"}},
+            "held_out_share": 0.67,
+        },
         "translate": {"system": {"name": "flan-t5-base"}},
     }
     for label in methods:
@@ -136,7 +141,7 @@ def reader():
         for documents in contexts(instance, grid(settings, len(instance["documents"])), seed=1).values()
     ]
     expected, their_cost = peer("answer", model_folder(READER), prompts, 32)
-    options = ["--precision", "float32", "--max-tokens", 32, "--no-controls", "--out", "read"]
+    options = ["--max-tokens", 32, "--no-controls", "--out", "read"]
     cost = fresh([BNQA, "read", "few.jsonl", "--reader", READER, *options])
     answers = [json.loads(line)["reply"] for line in read_lines(Path("read/answers.jsonl"))]
     same = f"{sum(map(str.__eq__, answers, expected))} of {len(prompts)} answers the same"
@@ -191,6 +196,12 @@ def ours(arguments, **files):
     return cost
 
 
+def our_translations(sources, system, beams):
+    command = ["translate", "source.txt", "--system", system, "--beams", beams, "--language", "de"]
+    cost = ours([*command, "--out", "out.txt"], source=sources)
+    return read_lines(Path("out.txt")), cost
+
+
 def our_scores(sources, translations, *choices):
     command = ["qe", "--source", "source.txt", "--translation", "target.txt", "--out", "qe.jsonl", *choices]
     cost = ours(command, source=sources, target=translations)
@@ -233,6 +244,7 @@ if __name__ == "__main__":
         parser.error("set BNQA_MIRROR to a folder with the data that docs/performance.md lists")
     os.environ["BNQA_MIRROR"] = str(mirror().resolve())
     os.environ["BNQA_CACHE"] = str(cache_folder().resolve())
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""  # The peers are written for a CPU.
     print("| Work | Peer | bnqa | Peer | Times | Quality |\n|---|---|--:|--:|--:|---|")
     for name in options.rows or ROWS:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):

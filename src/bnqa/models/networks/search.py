@@ -19,13 +19,13 @@ def beam_search(
     limits: Sequence[int],
     search: Search,
 ) -> list[list[list[int]]]:
-    """Each source's outputs after the prefix, to their end or limit, the likeliest per token first."""
+    """Each source's outputs after the prefix, to their end or limit. Whole and likely ones are first."""
     decoding, end = Decoding(network, sources, search.beams), network.settings["end"]
     for token in (network.settings["start"], *prefix):
         logits = decoding.step(np.full(len(sources), token))
     logits[:, end] = -torch.inf  # No output is empty.
     written, scores = np.empty((len(sources), 0), dtype=np.intp), np.zeros(len(sources))
-    ended: list[list[tuple[float, list[int]]]] = [[] for _ in sources]
+    ended: list[list[tuple[bool, float, list[int]]]] = [[] for _ in sources]
     to_beat, limit = np.full(len(sources), -np.inf), np.array(limits)
     while True:
         chances, choices = _likeliest(logits, search.beams + 1)
@@ -38,7 +38,8 @@ def beam_search(
         stops = (tokens == end) | (length == limit[owners])
         for row in np.flatnonzero(near & stops & (rank < search.beams)):
             mean = scores[row] / (len(prefix) + length)
-            ended[owners[row]].append((mean, [*written[parents[row]].tolist(), int(tokens[row])]))
+            output = [*written[parents[row]].tolist(), int(tokens[row])]
+            ended[owners[row]].append((output[-1] == end, mean, output))
             full = len(ended[owners[row]]) >= search.beams
             to_beat[owners[row]] = np.inf if full else max(to_beat[owners[row]], mean)
         hopeful = (scores + search.margin) / (len(prefix) + length) > to_beat[owners]
@@ -48,7 +49,7 @@ def beam_search(
             going = going[np.sort(np.unique(endings, return_index=True)[1])]
         going = going[_ranks(owners[going]) < search.beams]
         if not len(going):
-            return [[ids for _, ids in sorted(each, reverse=True)[: search.beams]] for each in ended]
+            return [[ids for *_, ids in sorted(each, reverse=True)[: search.beams]] for each in ended]
         going = going[decoding.branch(parents[going])]
         written, scores = np.column_stack([written[parents[going]], tokens[going]]), scores[going]
         logits = decoding.step(tokens[going])

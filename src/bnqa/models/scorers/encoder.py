@@ -1,5 +1,6 @@
 """LaBSE on the fast engine, giving a vector for each token as well as one for the sentence."""
 
+import random
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -90,6 +91,11 @@ class Encoder:
         from bnqa.models.networks.bert import save_bert
 
         examples = [ids for pair in probe_pairs() for text in pair for ids, _ in self._windows(text)]
+        # Tokens drawn from the whole vocabulary stand in for the languages that those lack.
+        chance, vocabulary = random.Random(0), range(self._tokenizer.get_vocab_size())
+        examples += [
+            [ids[0], *chance.choices(vocabulary, k=len(ids)), ids[-1]][: self._window] for ids in examples
+        ]
         network, report = AutoModel.from_pretrained(folder, output_loading_info=True)
         # transformers fills them with noise. Its pooler is not used.
         if missing := [name for name in report["missing_keys"] if not name.startswith("pooler.")]:
