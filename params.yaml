@@ -21,7 +21,7 @@ branches:
 downloads: {}
 
 collect:
-  # Files and folders, as KEY: {path, licence, topic, url}.
+  # Files and folders, as KEY: {path, credit, licence, topic, url}.
   passages:
     sample: {path: data/sample/passages.jsonl}
   # MediaWiki sites, as KEY: {api, enabled, categories, depth, titles, max_articles, licence}.
@@ -36,7 +36,7 @@ curate:
   near_duplicate: 0.7
 
 questions:
-  # Question files, as KEY: {path, licence, as_is}.
+  # Question files, as KEY: {path, credit, licence, as_is}.
   sources:
     sample: {path: data/sample/questions.jsonl}
   # Chat models that write questions about the curated passages, as KEY: {chat, passages}.
@@ -126,6 +126,8 @@ translate:
     # Another Hugging Face id or a folder of the same family. For recorded, the file.
     model: data/recordings/hasty.parquet
     beams: 5
+    # The fast engine drops a beam whose log probability is this far behind. null is plain beam search.
+    beam_margin: 0.7
     # auto is int8 on a CPU and half precision on CUDA.
     precision: auto
     # transformers is the reference, and far slower.
