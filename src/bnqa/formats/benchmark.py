@@ -102,7 +102,7 @@ def _completed(record: Mapping[str, Any], where: str) -> Instance:
     return {
         **record,
         "id": content_id(record["question"], content) if record.get("id") is None else str(record["id"]),
-        "language": (record.get("language") or "bn").strip().lower(),
+        "language": str(record.get("language") or "bn").strip().lower(),
         "documents": documents,
         "answer": answers[0],
         "answers": answers,
