@@ -2,7 +2,7 @@ import shutil
 import subprocess
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -22,6 +22,7 @@ def test_markdown_shows_any_name_as_it_is(name):
     assert [children[0].content for children in parts] == [shown, "Caption", shown, "b", shown, "c"]
 
 
+@example(name="```")
 @given(name=NAMES)
 def test_a_spreadsheet_runs_no_formula_and_reads_back(tmp_path_factory, name):
     text = spreadsheet([{"system": name, "gap": -1.5}])

@@ -147,7 +147,8 @@ class _Separated:
 def _picked(path: Path, rows: Iterable[Row], header: Sequence[str], places: Sequence[int]) -> Picked:
     """Without empty rows, a row of totals at the end, or the header again, as where two files were joined."""
     names = [name.strip() for name in header]
-    filled = (row for row in rows if any(map(str.strip, row[1])) and row[1][0] != "```")
+    # A table pasted from a chat ends in a code fence.
+    filled = (row for row in rows if "".join(row[1]).strip() not in ("", "```"))
     for (number, cells), following in pairwise(chain(filled, [(0, [])])):
         if not following[1] and _is_totals(cells):
             note(f"{path}: passed over row {number}, which holds totals.")
